@@ -1,0 +1,5 @@
+"""From a thermal recording to the features of a wrist."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,12 @@
+from .anatomy import find_wrists as find_wrists
+from .anatomy import propose_regions as propose_regions
+from .errors import DamagedFrameError as DamagedFrameError
+from .errors import RecordingError as RecordingError
+from .errors import RegionError as RegionError
+from .errors import ThermalError as ThermalError
+from .errors import UnitNeededError as UnitNeededError
+from .formats import open_recording as open_recording
+from .progress import finish as finish
+from .recording import Recording as Recording
+from .region import Region as Region
+from .wrist import Wrist as Wrist

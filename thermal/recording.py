@@ -1,0 +1,92 @@
+"""What every kind of recording offers, whatever its file looks like."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from types import TracebackType
+from typing import Self
+
+from .arrays import Floats, Image
+from .errors import DamagedFrameError
+
+SKIN_EMISSIVITY = 0.97
+
+
+@dataclass(frozen=True)
+class ReadSettings:
+    """The keywords of ``open_recording`` as one value. None means "as the file says"."""
+
+    emissivity: float | None = SKIN_EMISSIVITY
+    distance_m: float | None = None
+    reflected_c: float | None = None
+    air_c: float | None = None
+    humidity_percent: float | None = None
+    unit: str | None = None  # of an export's numbers
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """The surroundings that turn counts into degrees."""
+
+    emissivity: float
+    distance_m: float
+    reflected_c: float
+    air_c: float
+    humidity_percent: float
+
+
+@dataclass(frozen=True)
+class RecordingInfo:
+    """What a user needs to know of a file. It holds no photo, place, note, serial or file name."""
+
+    format: str
+    frames: int
+    width: int
+    height: int
+    camera: str | None = None
+    recorded_at: str | None = None  # ISO 8601
+    duration_s: float | None = None
+    frame_rate_hz: float | None = None  # measured from the timestamps
+    conditions_used: Conditions | None = None  # None for an export
+    conditions_in_file: Conditions | None = None
+    mirrored: bool = False  # a flip flag leaves left and right in doubt
+    warnings: tuple[str, ...] = ()
+
+
+class Recording(ABC):
+    """Frames in degrees Celsius, read on demand. Several threads may read at once."""
+
+    info: RecordingInfo
+    times_s: Floats | None  # of each frame, from the first; None where the file has no clock
+
+    @abstractmethod
+    def __getitem__(self, index: int) -> Image:
+        """Decode one frame into a new array, or raise ``DamagedFrameError``."""
+
+    @abstractmethod
+    def skip_reason(self, index: int) -> str | None:
+        """Say why a frame must stay out of an average, such as being a repeat. Decodes nothing."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def __len__(self) -> int:
+        return self.info.frames
+
+    def __iter__(self) -> Iterator[Image]:
+        """Yield every sound frame."""
+        for index in range(len(self)):
+            with suppress(DamagedFrameError):
+                yield self[index]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        self.close()
