@@ -1,8 +1,10 @@
 """What every kind of recording offers, whatever its file looks like."""
 
+import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from contextlib import suppress
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from types import TracebackType
 from typing import Self
@@ -11,6 +13,7 @@ from .arrays import Floats, Image
 from .errors import DamagedFrameError
 
 SKIN_EMISSIVITY = 0.97
+_READ_AHEAD_PIXELS = 64_000_000
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,8 @@ class RecordingInfo:
     conditions_in_file: Conditions | None = None
     mirrored: bool = False  # a flip flag leaves left and right in doubt
     warnings: tuple[str, ...] = ()
+    unit: str | None = None  # that an export's numbers were read in
+    lost_frames: tuple[int, ...] = ()  # not among ``frames``; numbered as the camera wrote them
 
 
 class Recording(ABC):
@@ -75,10 +80,33 @@ class Recording(ABC):
         return self.info.frames
 
     def __iter__(self) -> Iterator[Image]:
-        """Yield every sound frame."""
-        for index in range(len(self)):
-            with suppress(DamagedFrameError):
-                yield self[index]
+        """Yield every sound frame, decoded ahead on all cores."""
+        with closing(self.decode(range(len(self)))) as frames:
+            yield from (picture_c for _, picture_c in frames if picture_c is not None)
+
+    def decode(self, indices: Iterable[int]) -> Generator[tuple[int, Image | None], None, None]:
+        """Yield each index with its frame, or with None if that is damaged, in the order given.
+
+        All cores decode, and never more than a few frames ahead.
+        """
+        from concurrent.futures import Future, ThreadPoolExecutor
+
+        def read(index: int) -> tuple[int, Image | None]:
+            try:
+                return index, self[index]
+            except DamagedFrameError:
+                return index, None
+
+        cores = os.cpu_count() or 1
+        ahead = min(2 * cores, _READ_AHEAD_PIXELS // (self.info.width * self.info.height))
+        with ThreadPoolExecutor(cores) as pool:
+            pending: deque[Future[tuple[int, Image | None]]] = deque()
+            for index in indices:
+                pending.append(pool.submit(read, index))
+                if len(pending) > ahead:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
 
     def __enter__(self) -> Self:
         return self
