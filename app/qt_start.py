@@ -89,7 +89,7 @@ def _chosen_platform() -> str:
 
 
 def _needs_checks() -> bool:
-    """Only X11 and Wayland can be missing; any other platform is there, or the user's own choice."""
+    """Only X11 and Wayland can be missing. Any other platform is there, or was asked for."""
     chosen = _chosen_platform()
     return sys.platform == "linux" and (chosen in ("", "xcb") or chosen.startswith("wayland"))
 
