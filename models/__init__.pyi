@@ -1,1 +1,12 @@
+from .anfis import AnfisClassifier as AnfisClassifier
 from .errors import ModelError as ModelError
+from .explanation import Condition as Condition
+from .explanation import Explanation as Explanation
+from .explanation import FiredRule as FiredRule
+from .explanation import MembershipCurve as MembershipCurve
+from .explanation import Rule as Rule
+from .explanation import ScoreSurface as ScoreSurface
+from .files import load_model as load_model
+from .files import model_from_json as model_from_json
+from .gwo_fnn import GwoFnnClassifier as GwoFnnClassifier
+from .model import FuzzyModel as FuzzyModel
