@@ -1,0 +1,93 @@
+"""Whether a watch, band, sleeve or splint lies in a region."""
+
+import cv2
+import numpy as np
+
+from ..arrays import Floats, Image, Mask
+from ..region import Region
+from .hems import find_hems, steps_c
+from .outline import across
+from .silhouette import Pixels, disc, sample, without_gaps
+from .strip import STEPS, Strip
+
+CROP_PX = 128  # the side of the square that a region and its surroundings are drawn into
+SURROUNDINGS = 2.4  # that square's side, over the region's longer side
+MIN_SHARE = 0.03  # of the region
+MIN_PART = 0.08  # of the region, for each of the two parts that a covering cuts its skin into
+TABLE_HALO = 0.35  # a limb warms the table beside it by up to this share of their contrast
+
+
+def find_covering(picture_c: Image, skin: Mask, region: Region) -> bool:
+    """Tell whether something worn lies in a region. Table beside the limb is no covering."""
+    points_xy = region.points_xy
+    low_xy, high_xy = points_xy.min(axis=0), points_xy.max(axis=0)
+    side_px = max(SURROUNDINGS * (high_xy - low_xy).max(), min(skin.shape) / 2)
+    left, top = np.maximum((low_xy + high_xy - side_px) / 2, 0).astype(int)
+    right, bottom = np.maximum((low_xy + high_xy + side_px) / 2, 0).astype(int)
+    window = np.s_[top:bottom, left:right]
+    crop_c = picture_c[window]
+    if min(crop_c.shape) < 8:
+        return False
+    measured = np.isfinite(crop_c)
+    inside = region.moved(-left, -top).mask(crop_c.shape) & measured
+    bare = np.ascontiguousarray(skin[window])
+    if not (inside & bare).any():
+        return False
+    crop_c = without_gaps(crop_c)
+    every = np.s_[:: 1 + max(crop_c.shape) // CROP_PX]
+    small = (pixels[every, every].copy() for pixels in (crop_c, bare, inside))
+    return _hides_skin(*small) or _has_hem(crop_c, bare, inside)
+
+
+def _hides_skin(picture_c: Pixels, skin: Mask, inside: Mask) -> bool:
+    """Tell whether the part of a region that is not skin is more than the table round the limb."""
+    area = np.count_nonzero(inside)
+    hidden, bare = inside & ~skin, inside & skin
+    if not bare.any() or np.count_nonzero(hidden) < MIN_SHARE * area:
+        return False
+    _, _, stats, _ = cv2.connectedComponentsWithStats(bare.view(np.uint8))
+    if np.count_nonzero(stats[1:, cv2.CC_STAT_AREA] > MIN_PART * area) > 1:
+        return True
+    radius_px = max(round(0.2 * np.count_nonzero(bare) ** 0.5), 1)
+    between = cv2.morphologyEx(bare.view(np.uint8), cv2.MORPH_CLOSE, disc(radius_px)) > 0
+    # Something unlike the table, away from the blur of the limb's edge.
+    clear = cv2.dilate(skin.view(np.uint8), disc(1)) == 0
+    if clear.any():
+        table_c = np.median(picture_c[clear])
+        contrast_c = np.median(picture_c[bare]) - table_c
+        between |= clear & (np.abs(picture_c - table_c) > TABLE_HALO * contrast_c)
+    return bool(np.count_nonzero(hidden & between) >= MIN_SHARE * area)
+
+
+def _has_hem(picture_c: Pixels, skin: Mask, inside: Mask) -> bool:
+    """Look for the edge of something nearly as warm as the skin, such as a thin bracelet."""
+    moments = cv2.moments((inside & skin).view(np.uint8), True)
+    centre_xy = np.array([moments["m10"], moments["m01"]]) / moments["m00"]
+    centre_xy, direction_xy, width_px = _cross_section(skin, centre_xy)
+    if width_px < 0.3 * moments["m00"] ** 0.5:
+        return False
+    strip = Strip(centre_xy, direction_xy, width_px, -2, 2, 0.8)
+    step_c = steps_c(sample(picture_c, strip.points_xy()))
+    # The limb's own edge is sharp too, so keep to skin that has skin on both sides of it.
+    bare = cv2.morphologyEx(strip.cut(skin.view(np.uint8)), cv2.MORPH_CLOSE, np.ones((13, 1)))
+    searched = cv2.erode(bare, disc(STEPS // 10)) > 0
+    region = strip.cut(inside)
+    return any(
+        np.count_nonzero((hem & region).any(axis=0)) >= STEPS / 4
+        for sign in (1, -1)
+        for hem in find_hems(sign * step_c, searched)
+    )
+
+
+def _cross_section(skin: Mask, point_xy: Floats) -> tuple[Floats, Floats, float]:
+    """Give the middle, the normal and the length of the shortest way over the limb at a point."""
+    angles = np.linspace(0, 2 * np.pi, 48, endpoint=False)
+    rays_xy = np.column_stack([np.cos(angles), np.sin(angles)])
+    radii_px = np.linspace(0, max(skin.shape) / 2, 120)
+    on_skin = sample(skin.view(np.uint8), point_xy + rays_xy[:, None] * radii_px[:, None])
+    # The last skin within a short gap counts, so that a band does not pass for the limb's edge.
+    on_skin = cv2.morphologyEx(on_skin, cv2.MORPH_CLOSE, np.ones((1, 17)))
+    ahead_px, behind_px = (np.cumprod(on_skin, axis=1).sum(axis=1) * radii_px[1]).reshape(2, -1)
+    best = int(np.argmin(ahead_px + behind_px))
+    middle_xy = point_xy + rays_xy[best] * (ahead_px[best] - behind_px[best]) / 2
+    return middle_xy, across(rays_xy[best]), float(ahead_px[best] + behind_px[best])

@@ -1,0 +1,90 @@
+"""The wrist as the neck of the outline, where the hand stops narrowing into the forearm."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from .outline import Outline, across, cross, length, unit
+
+# In palm radii, the radius of the largest circle inside the hand: about half the hand's breadth.
+USUAL_DISTANCE = 1.3  # from the palm's centre to the wrist
+USUAL_WIDTH = 1.35
+WIDTH_RANGE = (0.85, 1.85)
+SIDES_START = 0.6
+SIDES_LENGTH = 3.4
+CORNER_ARC = 0.14
+# A sharper outward corner is a cuff or a cut. The base of the thumb bulges more than a forearm.
+HAND_CORNER_RAD = np.radians(45)
+FOREARM_CORNER_RAD = np.radians(25)
+FOREARM_TAPER_RAD = np.radians(4)  # of each side
+
+
+@dataclass(frozen=True)
+class Neck:
+    centre_xy: Floats
+    width_px: float
+    direction_xy: Floats  # toward the fingers
+    forearm_px: float  # how far both sides of the forearm could be followed
+
+
+def find_neck(
+    outlines: list[Outline], palm_xy: Floats, radius_px: float, to_elbow_xy: Floats
+) -> Neck | None:
+    """Follow both sides of the limb from the palm, and measure it where they come closest."""
+    start_xy = palm_xy + SIDES_START * radius_px * to_elbow_xy
+    first, second = (_side(outlines, start_xy, radius_px, to_elbow_xy, way) for way in (1, -1))
+    if min(len(first), len(second)) < 3:
+        return None
+    chords = length(first[:, None] - second) / radius_px
+    middles_xy = (first[:, None] + second) / 2
+    distances = length(middles_xy - palm_xy) / radius_px
+    # A slim forearm is nearly as narrow for a long way, so the usual distance breaks the tie.
+    # A weighted mean of the best chords moves less with noise than the single best.
+    cost = chords + 0.25 * (distances - USUAL_DISTANCE) ** 2 + 0.2 * distances
+    weights = np.exp((cost.min() - cost) / 0.015)
+    weights /= weights.sum()
+    width = float((weights * chords).sum())
+    if not WIDTH_RANGE[0] < width < WIDTH_RANGE[1]:
+        return None
+    width_px = width * radius_px
+    centre_xy = np.tensordot(weights, middles_xy, 2)
+
+    # A short forearm says little of its direction; the hand's own axis then counts for more.
+    heading = 0.02 * unit(centre_xy - palm_xy)
+    seen_px = []
+    for way, side, share in (1, first, weights.sum(axis=1)), (-1, second, weights.sum(axis=0)):
+        beyond_px = np.arange(len(side)) - share @ np.arange(len(side))
+        seen_px.append(float(beyond_px[-1]))
+        emphasis = np.sin(np.pi * np.clip(beyond_px[1:] / (1.6 * width_px), 0, 1)) ** 0.5
+        run_xy = emphasis @ np.diff(side, axis=0) / width_px
+        heading = heading + run_xy - way * FOREARM_TAPER_RAD * across(run_xy)
+    return Neck(centre_xy, width_px, -unit(heading), min(seen_px))
+
+
+def _side(
+    outlines: list[Outline], start_xy: Floats, radius_px: float, to_elbow_xy: Floats, way: int
+) -> Floats:
+    """Trace one side toward the elbow, until the frame or a corner ends it."""
+    nearest_px, found = 1.7 * radius_px, None
+    for outline in outlines:
+        offsets = outline.points_xy - start_xy
+        out_px = way * offsets @ across(to_elbow_xy)
+        level = np.flatnonzero((np.abs(offsets @ to_elbow_xy) < 0.75) & (out_px > 0))
+        if level.size and out_px[level].min() < nearest_px:
+            nearest_px, found = out_px[level].min(), (outline, level[out_px[level].argmin()])
+    if found is None:
+        return np.empty((0, 2))
+    outline, start = found
+    arc = max(round(CORNER_ARC * radius_px), 2)
+    count = min(round(SIDES_LENGTH * radius_px), len(outline.points_xy) // 2)
+    indices = (start + way * np.arange(-arc, count + arc)) % len(outline.points_xy)
+    points_xy = outline.points_xy[indices]
+    runs = points_xy[arc:] - points_xy[:-arc]
+    before, after = runs[:-arc], runs[arc:]
+    turn_rad = -way * np.arctan2(cross(before, after), (before * after).sum(axis=1))
+    on_forearm = (points_xy[arc:-arc] - start_xy) @ to_elbow_xy > (1.1 - SIDES_START) * radius_px
+    limit_rad = np.where(on_forearm, FOREARM_CORNER_RAD, HAND_CORNER_RAD)
+    ended = (turn_rad > limit_rad) | outline.on_frame[indices[arc:-arc]]
+    ended |= after @ to_elbow_xy < 0
+    return points_xy[arc : arc + (int(ended.argmax()) if ended.any() else count)]

@@ -1,0 +1,65 @@
+"""Bare skin: the warm shapes, less whatever is worn on them."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from ..arrays import Mask
+from .hems import find_hems, hem_rows, steps_c
+from .neck import Neck
+from .silhouette import Pixels, Silhouette, sample
+from .strip import STEPS, Strip
+
+SHARP_RIM = 0.2  # share of the contrast that is lost within a pixel or two at an object's edge
+MAX_SKIN_DROP_C = 1.5  # bare skin is about as warm beyond a strap as before it
+# In wrist widths.
+SEARCHED_HALF_WIDTH = 0.35
+THIN_BAND = 0.35
+
+
+def bare_skin(silhouette: Silhouette, wrists: Sequence[Neck]) -> Pixels:
+    """Mark bare skin with ones, in working pixels."""
+    skin = _with_cool_patches(silhouette)
+    for wrist in wrists:
+        strip = Strip(wrist.centre_xy, wrist.direction_xy, wrist.width_px, -5, 0.7, 1)
+        worn = _worn(strip, sample(silhouette.picture_c, strip.points_xy()))
+        if worn.any():
+            skin[strip.paste(worn, skin.shape)] = 0
+    return skin
+
+
+def _with_cool_patches(silhouette: Silhouette) -> Pixels:
+    """Fill the holes that have a soft rim: a cool knuckle has one, and a ring or plaster not."""
+    skin = silhouette.warm.copy()
+    contours, tree = cv2.findContours(skin, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
+    rise_c = cv2.morphologyEx(silhouette.picture_c, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    for index, contour in enumerate(contours):
+        if tree[0, index, 3] >= 0:
+            rim_c = rise_c[contour[:, 0, 1], contour[:, 0, 0]].mean()
+            if rim_c < SHARP_RIM * (silhouette.skin_c - silhouette.table_c):
+                cv2.fillPoly(skin, [contour], (1,))
+    return skin
+
+
+def _worn(strip: Strip, strip_c: Pixels) -> Mask:
+    """Mark what lies beyond a hem, toward the elbow, and is cooler than the skin before it."""
+    step_c = steps_c(strip_c)
+    middle = np.abs(strip.aside) <= SEARCHED_HALF_WIDTH
+    worn = np.zeros(strip_c.shape, bool)
+    for hem in find_hems(step_c, np.broadcast_to(middle, worn.shape)):
+        beyond = (hem_rows(hem, step_c) - np.arange(len(hem))[:, None]) / STEPS
+        crossed = hem.any(axis=0)
+
+        def level_c(start: float, end: float, at: Pixels = beyond, on: Pixels = crossed) -> float:
+            values_c = strip_c[(at >= start) & (at <= end) & on]
+            return float(np.median(values_c)) if values_c.size else np.nan
+
+        skin_c, cover_c = level_c(-0.15, -0.05), level_c(0.02, 0.08)
+        further_c = level_c(THIN_BAND - 0.1, THIN_BAND + 0.1)
+        drop_c = skin_c - cover_c
+        is_thin = further_c > max(skin_c - MAX_SKIN_DROP_C, cover_c + drop_c / 3)
+        reach = THIN_BAND if is_thin else np.inf
+        cooler = strip_c < skin_c - min(drop_c / 3, MAX_SKIN_DROP_C)
+        worn |= cooler & (beyond > -0.08) & (beyond < reach)
+    return worn

@@ -1,0 +1,99 @@
+"""Skin, wrists and limbs from one look at a picture."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from ..arrays import Image, Mask
+from ..errors import ThermalError
+from ..wrist import Wrist
+from .hands import Hand, find_hands
+from .limbs import share_skin
+from .sides import tell_sides
+from .silhouette import Silhouette, silhouettes, working_copy
+from .skin import bare_skin
+
+MIN_SIDE_PX = 16
+MIN_MARGIN = 0.15  # wrist widths from a wrist's centre to the frame
+
+
+@dataclass(frozen=True, eq=False)
+class Anatomy:
+    """What one picture shows of a child's hands."""
+
+    skin: Mask
+    wrists: list[Wrist]  # none, one or two; the child's right comes first where sides are known
+
+    @cached_property
+    def limbs(self) -> list[Mask]:
+        """The skin of each wrist's hand and forearm. No pixel is in two of them."""
+        return share_skin(self.skin, self.wrists)
+
+
+def find_anatomy(picture_c: Image) -> Anatomy:
+    """Find the bare skin, the wrists and their limbs.
+
+    Parameters
+    ----------
+    picture_c : (rows, cols) array
+        One frame or an average, in degrees Celsius; NaN where nothing was measured.
+    """
+    picture_c = np.asarray(picture_c, np.float32)
+    if picture_c.ndim != 2:
+        raise ThermalError(
+            f"This array has the shape {picture_c.shape}, and a picture has rows and columns "
+            "only. Pass one frame in degrees Celsius, such as recording[0]."
+        )
+    silhouette, hands = _best_view(picture_c)
+    if silhouette is None:
+        return Anatomy(np.zeros(picture_c.shape, bool), [])
+    size_px = np.array(picture_c.shape[::-1])
+    scale = size_px / silhouette.warm.shape[::-1]
+    wrists = []
+    for hand, side in zip(hands, tell_sides(hands), strict=True):
+        centre_xy = (hand.wrist.centre_xy + 0.5) * scale - 0.5
+        width_px = float(hand.wrist.width_px * scale.mean())
+        if min(*centre_xy, *(size_px - 1 - centre_xy)) >= MIN_MARGIN * width_px:
+            (x, y), (dx, dy) = centre_xy.tolist(), hand.wrist.direction_xy.tolist()
+            wrists.append(Wrist(side, (x, y), width_px, (dx, dy)))
+    if len(wrists) == 1:
+        wrists = [Wrist(None, wrists[0].centre_xy, wrists[0].width_px, wrists[0].direction_xy)]
+    small = bare_skin(silhouette, [hand.wrist for hand in hands]) * np.uint8(255)
+    # The high threshold leaves out the rim, whose pixels mix skin and table.
+    skin = cv2.resize(cv2.blur(small, (3, 3)), picture_c.shape[::-1]) > 200
+    wrists = sorted(wrists[:2], key=lambda wrist: (wrist.side == "left", wrist.centre_xy))
+    return Anatomy(skin & np.isfinite(picture_c), wrists)
+
+
+def _best_view(picture_c: Image) -> tuple[Silhouette | None, list[Hand]]:
+    """Take the first silhouette that shows a pair of hands, or else the one that shows most."""
+    best: tuple[Silhouette | None, list[Hand]] = None, []
+    if min(picture_c.shape) >= MIN_SIDE_PX:
+        for silhouette in silhouettes(working_copy(picture_c)):
+            hands = find_hands(silhouette)
+            if best[0] is None or len(hands) > len(best[1]):
+                best = silhouette, hands
+            if len(hands) >= 2:
+                break
+    return best
+
+
+def find_wrists(picture_c: Image) -> list[Wrist]:
+    """Find up to two wrists in a (rows, cols) picture in degrees Celsius.
+
+    Sides come from the direction of the forearms, and are None unless they are beyond doubt.
+    """
+    return find_anatomy(picture_c).wrists
+
+
+def skin_mask(picture_c: Image) -> Mask:
+    """Mark the pixels of bare skin. It needs no wrist in view."""
+    return find_anatomy(picture_c).skin
+
+
+def limb_masks(picture_c: Image, wrists: Sequence[Wrist]) -> list[Mask]:
+    """Mark the skin of each wrist's hand and forearm. No pixel is in two of the masks."""
+    return share_skin(skin_mask(picture_c), wrists)
