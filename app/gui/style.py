@@ -1,0 +1,130 @@
+"""The look of Qt's own widgets, in a theme's colours."""
+
+from dataclasses import asdict
+from string import Template
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+if TYPE_CHECKING:
+    from .theme import Colours
+
+_ROLES = {
+    "Window": "window",
+    "WindowText": "text",
+    "Base": "card",
+    "AlternateBase": "sunken",
+    "Text": "text",
+    "Button": "card",
+    "ButtonText": "text",
+    "PlaceholderText": "faint",
+    "Highlight": "accent",
+    "Accent": "accent",
+    "HighlightedText": "on_accent",
+    "Link": "accent",
+    "ToolTipBase": "card",
+    "ToolTipText": "text",
+    "Mid": "border",
+}
+
+_SHEET = Template("""
+QToolTip { background: $card; color: $text; border: 1px solid $border; padding: 5px; }
+QLabel[role="title"] { font-size: 17pt; font-weight: 600; }
+QLabel[role="heading"] { font-size: 11.5pt; font-weight: 600; }
+QLabel[role="strong"] { font-weight: 600; }
+QLabel[role="figure"] { font-size: 13pt; font-weight: 600; }
+QLabel[role="score"] { font-size: 28pt; font-weight: 600; }
+QLabel[role="muted"] { color: $muted; }
+QLabel[role="caption"] { color: $muted; font-size: 9pt; }
+QLabel[role="info"], QLabel[role="warning"], QLabel[role="danger"] {
+    border-radius: 6px; padding: 6px 8px; }
+QLabel[role="info"] { background: $accent_soft; color: $text; }
+QLabel[role="warning"] { background: $warning_soft; color: $warning; }
+QLabel[role="danger"] { background: $danger_soft; color: $danger; }
+QFrame[role="card"] { background: $card; border: 1px solid $border; border-radius: 8px; }
+QFrame[role="bar"] { background: $card; border: none; border-bottom: 1px solid $border; }
+QFrame[role="divider"] { background: $border; border: none; }
+
+QPushButton { background: $card; color: $text; border: 1px solid $border; border-radius: 6px;
+    padding: 6px 12px; outline: none; }
+QPushButton:hover { border-color: $accent; }
+QPushButton:pressed, QPushButton:checked { background: $accent_soft; border-color: $accent; }
+QPushButton:focus { border: 2px solid $accent; padding: 5px 11px; }
+QPushButton[role="primary"] { background: $accent; color: $on_accent; border-color: $accent;
+    font-weight: 600; }
+QPushButton[role="primary"]:hover, QPushButton[role="primary"]:focus { border-color: $text; }
+QPushButton[role="danger"] { color: $danger; }
+QPushButton[role="quiet"] { background: transparent; color: $accent; border-color: transparent; }
+QPushButton[role="quiet"]:hover { background: $accent_soft; }
+QPushButton[role="quiet"]:focus { border-color: $accent; }
+QPushButton[role="choice"] { font-size: 11.5pt; font-weight: 600; }
+QPushButton[role="choice"]:checked { background: $accent; color: $on_accent; }
+QPushButton:disabled { color: $faint; background: $sunken; border-color: $border; }
+QPushButton[role="quiet"]:disabled { background: transparent; border-color: transparent; }
+QToolButton { background: transparent; color: $text; border: 1px solid transparent;
+    border-radius: 6px; padding: 4px; }
+QToolButton:hover, QToolButton:checked, QToolButton:pressed { background: $accent_soft; }
+QToolButton:focus { border-color: $accent; }
+QToolButton:disabled { color: $faint; }
+
+QLineEdit, QPlainTextEdit, QTextEdit { background: $card; border: 1px solid $border;
+    border-radius: 6px; padding: 5px; }
+QLineEdit:focus, QPlainTextEdit:focus, QTextEdit:focus { border-color: $accent; }
+QAbstractSpinBox QLineEdit, QComboBox QLineEdit { border: none; padding: 0; }
+QProgressBar { background: $border; border: none; border-radius: 3px; max-height: 6px;
+    min-height: 6px; color: transparent; }
+QProgressBar::chunk { background: $accent; border-radius: 3px; }
+
+QTabWidget::pane { border: none; }
+QTabBar { outline: none; qproperty-drawBase: 0; }
+QTabBar::tab { background: transparent; color: $muted; padding: 8px 14px; font-weight: 600;
+    border: none; border-bottom: 2px solid transparent; }
+QTabBar::tab:hover { color: $text; }
+QTabBar::tab:selected { color: $accent; border-bottom-color: $accent; }
+QTabBar::tab:selected:focus { background: $accent_soft; }
+QTabBar::tab:disabled { color: $faint; }
+
+QTableView, QListView, QTreeView { border: 1px solid $border; gridline-color: $border;
+    selection-background-color: $accent_soft; selection-color: $text; }
+QHeaderView::section { background: $sunken; color: $muted; font-weight: 600; padding: 5px 8px;
+    border: none; border-bottom: 1px solid $border; }
+QScrollArea { border: none; background: transparent; }
+QScrollArea > QWidget > QWidget#content { background: transparent; }
+QScrollBar { background: transparent; border: none; }
+QScrollBar:vertical { width: 10px; }
+QScrollBar:horizontal { height: 10px; }
+QScrollBar::handle { background: $faint; border-radius: 3px; margin: 2px; }
+QScrollBar::handle:vertical { min-height: 28px; }
+QScrollBar::handle:horizontal { min-width: 28px; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
+QSplitter::handle { background: transparent; }
+
+QMenuBar { background: $card; color: $text; }
+QMenuBar::item { background: transparent; padding: 4px 9px; }
+QMenuBar::item:selected { background: $accent_soft; }
+QMenu { background: $card; border: 1px solid $border; padding: 4px; }
+QMenu::item { padding: 5px 24px 5px 10px; border-radius: 4px; }
+QMenu::item:selected { background: $accent_soft; color: $text; }
+QMenu::item:disabled { color: $faint; }
+QMenu::separator { height: 1px; background: $border; margin: 4px 6px; }
+QStatusBar { color: $muted; }
+QStatusBar::item { border: none; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
+""")
+
+
+def apply_style(colours: "Colours") -> None:
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    tokens = asdict(colours)
+    if not application.styleSheet():
+        application.setStyle("Fusion")
+    palette = QPalette(QColor(colours.card), QColor(colours.window))
+    for role, token in _ROLES.items():
+        palette.setColor(QPalette.ColorRole[role], QColor(tokens[token]))
+    for role in ("WindowText", "Text", "ButtonText"):
+        palette.setColor(QPalette.ColorGroup.Disabled, QPalette.ColorRole[role], colours.faint)
+    application.setPalette(palette)
+    application.setStyleSheet(_SHEET.substitute(tokens))
