@@ -1,5 +1,7 @@
 """Simulated recordings of children's hands, with known truth."""
 
+from .children import cohort
+from .files import is_simulated, truth_path, write_cohort, write_recording
 from .motion import SMEARED_PX
 from .scenario import FAULTS, Scenario, ScenarioError, example_scenario
 from .scene import Scene
@@ -13,5 +15,10 @@ __all__ = [
     "Scene",
     "Truth",
     "WristTruth",
+    "cohort",
     "example_scenario",
+    "is_simulated",
+    "truth_path",
+    "write_cohort",
+    "write_recording",
 ]

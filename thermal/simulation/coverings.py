@@ -15,7 +15,7 @@ class Covering:
 
 
 def sleeve(canvas: Canvas, limb_distance: Image, rng: np.random.Generator) -> Covering:
-    cuff = -rng.uniform(1.3, 1.7) + rng.uniform(-0.2, 0.2) * canvas.across
+    cuff = -rng.uniform(1.15, 1.5) + rng.uniform(-0.2, 0.2) * canvas.across
     folds = canvas.mottle(rng, 0.4, 0.35)
     slack = rng.uniform(0.05, 0.14) + 0.015 * folds
     distance = np.maximum(limb_distance - slack, canvas.along - cuff + 0.01 * folds)

@@ -44,7 +44,7 @@ def lay_out(scenario: Scenario, drawn: Drawn) -> dict[Side, Resting]:
             turn_deg, lead = min(turn_deg, math.degrees(limb.deviation_rad)), 0
         angle = math.radians(turn_deg) * (1 if side == "left" else -1)
         poses[side] = np.array([0, lead * widths_px[side], angle])
-        discs[side] = limb.discs(_FOREARM_IN_VIEW) * widths_px[side]
+        discs[side] = limb.discs(_FOREARM_IN_VIEW + 0.3 * scenario.sleeves) * widths_px[side]
         discs[side][:, 0] *= -1 if is_mirrored(side, scenario.palm_up) else 1
         discs[side][:, :2] = turned(discs[side][:, :2], angle) + poses[side][:2]
 

@@ -42,7 +42,7 @@ class Limb:
 
     def discs(self, forearm_length: float) -> Floats:
         """Cover the bent limb with discs, which is enough to lay two limbs side by side."""
-        along = np.arange(-forearm_length, 0.5, 0.2)
+        along = np.arange(0.6 - forearm_length, 0.5, 0.2)
         forearm = np.column_stack([np.zeros_like(along), along, self.forearm_half_width(along)])
         chains = (*self.fingers, self.thumb, np.array([[-0.3, 0.5, 0.36], self.fingers[-1][0]]))
         bones = [np.linspace(*ends, 6) for chain in chains for ends in pairwise(chain)]
@@ -54,9 +54,9 @@ class Limb:
         """Measure each pixel's distance from the straight limb's outline; negative inside."""
         body = self._forearm_and_palm(canvas)
         base, knuckle, *_ = self.thumb
-        _join(body, canvas, base, knuckle, blend=0.16)
-        web = np.array([*(self.fingers[0][0, :2] * (0.9, 0.68)), 0.13])
-        _join(body, canvas, knuckle * (1, 1, 0.6), web, blend=0.16)
+        _join(body, canvas, base, knuckle, blend=0.2)
+        web = np.array([*(self.fingers[0][0, :2] * (0.9, 0.6)), 0.13])
+        _join(body, canvas, knuckle * (1, 1, 0.6), web, blend=0.1)
         limb = body.copy()
         for chain in (*self.fingers, self.thumb[1:]):
             # Each digit blends into the palm but not into its neighbours.
@@ -64,7 +64,7 @@ class Limb:
             for start, end in pairwise(chain):
                 _join(digit, canvas, start, end, blend=0.025)
             area = canvas.window(chain[:, :2].min(axis=0) - 0.5, chain[:, :2].max(axis=0) + 0.5)
-            np.minimum(limb[area], _smooth_min(body[area], digit[area], 0.09), out=limb[area])
+            np.minimum(limb[area], _smooth_min(body[area], digit[area], 0.07), out=limb[area])
         return limb
 
     def _forearm_and_palm(self, canvas: Canvas) -> Image:
@@ -104,15 +104,15 @@ def draw_limb(
                 np.multiply(_TAPER, radius * plumpness),
             )
         )
-    thumb_deg = 24 + 14 * spread + own.uniform(0, 13)
+    thumb_deg = 29 + 9 * spread + own.uniform(0, 12)
     deviation_deg = child.uniform(-6, 14) + own.uniform(-6, 6)
     if thumb_out:
         thumb_deg, deviation_deg = max(thumb_deg, 42), max(deviation_deg, 6)
     thumb = _chain(
-        (0.24, 0.36 * palm),
-        np.array([0.68 * palm, 0.47 * reach, 0.3 * reach]),
-        thumb_deg + np.array([6, own.uniform(-14, -2), own.uniform(-12, 12)]),
-        np.array([child.uniform(0.27, 0.33), *np.multiply((0.215, 0.17, 0.135), plumpness)]),
+        (0.25, 0.33 * palm),
+        np.array([0.7 * palm, 0.5 * reach, 0.33 * reach]),
+        thumb_deg + np.array([7, own.uniform(-7, 3), own.uniform(-12, 12)]),
+        np.array([child.uniform(0.25, 0.3), *np.multiply((0.2, 0.168, 0.13), plumpness)]),
     )
     return Limb(
         tuple(fingers),

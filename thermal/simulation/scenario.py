@@ -137,7 +137,7 @@ def draw(scenario: Scenario) -> Drawn:
         injury="fracture" if rng.random() < 0.5 else "sprain",
         skin_c=skin_c,
         veins_k=0.9 * rng.random() ** 2,
-        cold_fingers=0.7 * rng.random() ** 3,
+        cold_fingers=0.7 * rng.random() ** 4,
         angle_deg=angle_deg,
         wrist_width_px=rng.uniform(75, widest_px),
         finger_spread=rng.random(),

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats, Image, Mask
+from ..formats.wording import REPEATED
 from ..recording import Recording, RecordingInfo
 from ..wrist import Side
 from .adult import draw_adult
@@ -67,13 +68,13 @@ class Scene:
         self._table_c = paint_table(scenario, drawn, at_rest)
         wrist_poses = [pose for _, pose in at_rest]
         self._adult = draw_adult(scenario, drawn, wrist_poses) if scenario.adult_hand else None
-        self._ceiling_c = self._wrist_median_c() if scenario.fault == "saturated" else None
+        self._ceiling_c = self._low_ceiling_c() if scenario.fault == "saturated" else None
 
     def __len__(self) -> int:
         return self.scenario.frames
 
     def frame_c(self, index: int) -> Image:
-        """What the camera records: a new (480, 640) array in °C."""
+        """What the camera records: a new (480, 640) array in °C, NaN where saturated."""
         index = self._exposed_at(index)
         picture_c = self._table_at(index)
         for hand in self._hands.values():
@@ -82,13 +83,13 @@ class Scene:
             self._adult.layer.lay_on(picture_c, self._adult.pose(index)[None])
         self._sensor.spoil(picture_c, index)
         if self._ceiling_c is not None:
-            np.minimum(picture_c, self._ceiling_c, out=picture_c)
+            picture_c[picture_c > self._ceiling_c] = np.nan
         return picture_c
 
     def clean_c(self, index: int) -> Image:
         """What a perfect average in this frame's pose would be.
 
-        It has the lens's blur, but no noise, pattern, smear, level step, clipping or adult's hand.
+        It has the lens's blur, but no noise, pattern, smear, level step, saturation or adult.
         """
         index = self._exposed_at(index)
         picture_c = self._table_at(index)
@@ -156,13 +157,13 @@ class Scene:
         hand = self._hands[side]
         return carried(_WRIST_STRIP.reshape(-1, 2) * hand.layer.sheet.width_px, hand.poses[index])
 
-    def _wrist_median_c(self) -> float:
-        """The median of the cooler wrist: clipping there flattens half of it, or more, on both."""
-        picture_c, medians_c = self.clean_c(0), []
+    def _low_ceiling_c(self) -> float:
+        """A temperature that a quarter or more of each wrist exceeds."""
+        picture_c, quartiles_c = self.clean_c(0), []
         for side in self._hands:
             x, y = self._strip_xy(side, 0).clip(0, (COLS - 1, ROWS - 1)).astype(int).T
-            medians_c.append(float(np.median(picture_c[y, x])))
-        return min(medians_c)
+            quartiles_c.append(float(np.quantile(picture_c[y, x], 0.75)))
+        return min(quartiles_c)
 
     def _wrist_truth(self, side: Side) -> WristTruth:
         hand, shown, adult = self._hands[side], self._sensor.exposed_at, self._adult
@@ -205,7 +206,7 @@ class _SceneRecording(Recording):
         return self._scene.frame_c(index)
 
     def skip_reason(self, index: int) -> str | None:
-        return "repeat" if index in self._frozen else None
+        return REPEATED if index in self._frozen else None
 
     def close(self) -> None:
         """There is no file to close."""

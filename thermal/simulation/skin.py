@@ -23,7 +23,7 @@ def healthy_skin_c(
 ) -> Image:
     """Paint the straight limb. The ``child``'s stream sets what both limbs have in common."""
     along = canvas.along
-    relief_k = log_uniform(child, 0.03, 0.2)  # from plump, even skin to thin, blotchy skin
+    relief_k = log_uniform(child, 0.03, 0.36)  # from plump, even skin to thin, blotchy skin
     hand_k = relief_k * child.uniform(-3, 5) + own.normal(0, 0.1)
     skin = relief_k * (canvas.mottle(own, 0.5, 1.6) + 0.45 * canvas.mottle(own, 0.15, 1.5))
     skin += 0.02 * canvas.mottle(own, 0.06)
@@ -36,7 +36,7 @@ def healthy_skin_c(
 
     chill = min(drawn.cold_fingers * own.uniform(1, 1.15), 1)
     reach = np.sqrt(along.clip(0) ** 2 + 1.6 * canvas.across.clip(0) ** 2)
-    skin += chill * ramp(reach, 1.15, 2.7 - 0.7 * chill) * (drawn.table_c - skin)
+    skin += chill * ramp(reach, 0.9, 2.9 - 0.6 * chill) * (drawn.table_c - skin)
 
     # Skin that curves away from the camera emits less and reflects more of the room.
     depth = np.maximum(-distance, 0)
@@ -53,8 +53,8 @@ def add_injury(skin: Image, canvas: Canvas, injury: Injury, rng: np.random.Gener
     fracture = injury == "fracture"
     centre = (rng.uniform(-0.08, 0.22), rng.uniform(-0.55, -0.1) + (0 if fracture else 0.15))
     flush_k = max(rng.normal(0.4 if fracture else 0.3, 0.2), 0)
-    focus_k = rng.lognormal(np.log(0.85 if fracture else 0.25), 0.55)
-    sigma = rng.uniform(0.13, 0.23) if fracture else rng.uniform(0.18, 0.34)
+    focus_k = rng.lognormal(np.log(0.9 if fracture else 0.27), 0.55)
+    sigma = rng.uniform(0.1, 0.23) if fracture else rng.uniform(0.18, 0.34)
     canvas.add_spot(skin, centre, (0.8, 1.0), flush_k)
     canvas.add_spot(skin, centre, (sigma, sigma * rng.uniform(1, 1.4)), min(focus_k, 2.5))
 
@@ -90,8 +90,8 @@ def _add_landmarks(
     canvas.add_spot(skin, (-0.33, -0.2), (0.13, 0.16), -relief_k * child.uniform(0.5, 3))  # ulna
     for _ in range(14):  # small arteries that reach the skin
         place = (own.uniform(-0.5, 0.5), own.uniform(-4, 1.2))
-        sigma = own.uniform(0.06, 0.14)
-        canvas.add_spot(skin, place, (sigma, 1.3 * sigma), relief_k * own.exponential(1.3))
+        sigma, warmth_k = own.uniform(0.05, 0.12), (0.15 + relief_k) * own.exponential(1)
+        canvas.add_spot(skin, place, (sigma, 1.3 * sigma), min(warmth_k, 1.5))
 
     if palm_up:
         canvas.add_spot(skin, (0, 0.85), (0.3, 0.35), child.uniform(0.3, 1.0))

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from ..arrays import Floats, Image
-from .fields import blurred, mottle, stream
+from .fields import blurred, mottle, ramp, stream
 from .layer import Layer
 from .layout import FRAME_CENTRE_XY
 from .motion import carried
@@ -46,7 +46,7 @@ def _handprint_k(layer: Layer, pose: Floats, drawn: Drawn, rng: np.random.Genera
     """The warmth left where this hand lay a moment ago, in the freest of a few places nearby."""
     sheet, shape = layer.sheet, (ROWS, COLS)
     along = (np.arange(len(sheet.skin), dtype=np.float32) - sheet.wrist_xy[1]) / sheet.width_px
-    pressed = sheet.skin * np.clip(1 + along, 0, 1).astype(np.float32)[:, None]
+    pressed = sheet.skin * ramp(along, -0.9, 0.4).astype(np.float32)[:, None]
     shifts = np.column_stack([rng.uniform(-1.6, 1.6, (4, 2)), rng.uniform(-0.5, 0.5, 4)])
     places = pose + shifts * (sheet.width_px, sheet.width_px, 1)
     free = 1 - layer.placed(sheet.opacity, pose, shape)

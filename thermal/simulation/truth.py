@@ -32,7 +32,7 @@ class WristTruth:
         return Wrist(self.side, (x, y), self.width_px, (-math.sin(angle), math.cos(angle)))
 
     def motion(self, source: int, target: int) -> Floats:
-        """The (2, 3) matrix that takes this limb's (x, y, 1) in one frame to its (x, y) in another."""
+        """The (2, 3) matrix that takes this limb's (x, y, 1) in one frame to (x, y) in another."""
         (*start, start_deg), (*end, end_deg) = self.poses[source], self.poses[target]
         turn = math.radians(end_deg - start_deg)
         rotation = np.array([[math.cos(turn), -math.sin(turn)], [math.sin(turn), math.cos(turn)]])
@@ -46,7 +46,7 @@ class Truth:
     wrists: dict[Side, WristTruth]
     frozen_frames: tuple[int, ...]  # repeats of the frame before
     level_k: tuple[float, ...]  # per frame: the camera's offset, which steps after each freeze
-    ceiling_c: float | None  # where a saturated sensor clips
+    ceiling_c: float | None  # a saturated sensor measures nothing above this
 
     @property
     def injured(self) -> Side:
