@@ -91,15 +91,17 @@ class Exam:
         reading = self.wrists.get(self.injured)
         return self.views[reading.placement.view if reading else 0]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, *, blinded: bool = False) -> dict[str, Any]:
         """Give what ``analyse --json`` prints."""
-        explanation, score = self.explanation, self.score
+        explanation = None if blinded else self.explanation
+        score = explanation.score if explanation else None
         roles = {"injured": self.injured, "contralateral": opposite(self.injured)}
         return {
             "version": JSON_VERSION,
             "software": f"wristscan {VERSION}",
             "score": score,
-            "spread": asdict(self.spread) if self.spread else None,
+            "spread": asdict(self.spread) if self.spread and explanation else None,
+            "blinded": blinded,
             "no_result": asdict(self.no_result) if self.no_result else None,
             "against_threshold": None if score is None else describe_threshold(self.model, score),
             "summary": explanation.summary if explanation else None,

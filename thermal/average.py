@@ -1,7 +1,7 @@
 """A recording reduced to one steady picture, with a record of how each limb moved."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -59,9 +59,7 @@ class Average:
         """Find the limb whose motion steadies a region; None if none is near enough."""
         if not self.limbs:
             return None
-        rows, cols = self.zones.shape
-        x, y = np.clip(np.rint(region.centre_xy), 0, (cols - 1, rows - 1)).astype(int)
-        limb = self.limbs[self.zones[y, x]]
+        limb = self.limbs[region.label_at_centre(self.zones)]
         return limb if limb.steadies(region) else None
 
     def steady(self, frame_c: Image, index: int) -> Image:
@@ -75,7 +73,9 @@ class Average:
         return steadied_c
 
 
-def pose_matrix(pose: Floats, pivot_xy: Point, origin_xy: Point = (0, 0)) -> Floats:
+def pose_matrix(
+    pose: Floats | Sequence[float], pivot_xy: Point, origin_xy: Point = (0, 0)
+) -> Floats:
     """Give the 2 x 3 matrix from the picture's (x, y), counted from an origin, to a frame's."""
     dx, dy, turn_deg = pose
     cos, sin = math.cos(math.radians(turn_deg)), math.sin(math.radians(turn_deg))

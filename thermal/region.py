@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from .arrays import Floats, Mask, Point
 from .errors import RegionError
@@ -53,6 +54,12 @@ class Region:
         corners = np.rint(self.points_xy * 2**_SUBPIXEL_BITS).astype(np.int32)
         cv2.fillPoly(canvas, [corners], (1,), shift=_SUBPIXEL_BITS)
         return canvas.view(bool)
+
+    def label_at_centre(self, labels: NDArray[np.uint8]) -> int:
+        """Read a map of labels at the centre, or at the nearest pixel that the map has."""
+        rows, cols = labels.shape
+        x, y = np.clip(np.rint(self.centre_xy), 0, (cols - 1, rows - 1)).astype(int)
+        return int(labels[y, x])
 
     def moved(self, dx_px: float, dy_px: float) -> "Region":
         return Region.from_points(self.points_xy + np.array([dx_px, dy_px]))

@@ -1,0 +1,100 @@
+"""``wristscan analyse``: one recording to a score, on the terminal."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from .read_options import read_options
+
+if TYPE_CHECKING:
+    from ...thermal.recording import ReadSettings
+    from ...thermal.wrist import Side
+
+NO_RESULT_STATUS = 3
+_PATH = click.Path(path_type=Path, readable=False)
+
+
+@click.command("analyse")
+@click.argument("file", type=_PATH)
+@click.option(
+    "--injured",
+    required=True,
+    type=click.Choice(["left", "right"], case_sensitive=False),
+    help="The child's own injured side.",
+)
+@click.option("--other", type=_PATH, help="The uninjured wrist, if it was filmed apart.")
+@click.option("--roi", type=_PATH, help="A JSON file of regions, in place of the proposed ones.")
+@click.option(
+    "--model",
+    type=_PATH,
+    help="A model file. By default the active model, or else the embedded demonstration.",
+)
+@click.option(
+    "--swap-sides/--keep-sides",
+    default=None,
+    help="Say whether the picture is a mirror image. Needed only if the camera flags one.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
+@click.option("--report", type=_PATH, help="Write a one-page PDF.")
+@click.option("--study-id", help="The study ID to print on the report.")
+@click.option("--save-average", type=_PATH, help="Write the averaged picture in °C, as .npy.")
+@click.option("--threads", type=click.IntRange(1, 256), help="By default one for each core.")
+@read_options
+def command(
+    file: Path,
+    injured: "Side",
+    other: Path | None,
+    roi: Path | None,
+    model: Path | None,
+    swap_sides: bool | None,
+    as_json: bool,
+    report: Path | None,
+    study_id: str | None,
+    save_average: Path | None,
+    threads: int | None,
+    settings: "ReadSettings",
+) -> None:
+    """Score the injured wrist in a recording, and show the rules that fired.
+
+    Exits with status 3 when the recording gives no result.
+    """
+    from ..analysis import analyse_steps
+    from ..cases.active import active_model, is_blinded
+    from ..errors import InputError
+    from ..outputs import check_output
+    from .exam_text import describe_exam
+    from .terminal import print_json, run_with_progress
+
+    for output in filter(None, (report, save_average)):
+        check_output(output, file, other, roi, model)
+    if report and save_average and report.resolve() == save_average.resolve():
+        raise InputError(f"{report} is named for both the report and the average.")
+    steps = analyse_steps(
+        file,
+        injured,
+        other=other,
+        roi=roi,
+        model=model or active_model(),
+        swap_sides=swap_sides,
+        settings=settings,
+        threads=threads,
+    )
+    exam = run_with_progress(steps, "Aligning frames")
+    blinded = is_blinded()
+    if save_average:
+        import numpy as np
+        from boltons.fileutils import atomic_save
+
+        with atomic_save(str(save_average), overwrite_part=True) as stream:
+            np.save(stream, exam.injured_view.picture_c, allow_pickle=False)
+    if report:
+        from ..report import write_report
+
+        write_report(exam, report, study_id=study_id, blinded=blinded)
+    if as_json:
+        print_json(exam.to_json(blinded=blinded))
+    else:
+        click.echo(describe_exam(exam, blinded=blinded))
+    if exam.no_result:
+        raise click.exceptions.Exit(NO_RESULT_STATUS)

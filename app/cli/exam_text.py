@@ -1,0 +1,94 @@
+"""An exam in words for the terminal. Plain strings, since importing rich would double a run."""
+
+import shutil
+import textwrap
+from collections import Counter
+
+import click
+
+from ...thermal.features import FEATURE_LABELS, FEATURE_UNITS
+from ...thermal.wrist import opposite
+from ..exam import Exam, Reading
+from ..exam_model import BLINDED, RESEARCH_USE, describe_threshold, describe_training
+
+MAX_RULES = 12
+
+
+def describe_exam(exam: Exam, *, blinded: bool = False) -> str:
+    sections = [
+        _verdict(exam, blinded),
+        _measurements(exam),
+        [] if blinded else _rules(exam),
+        [_wrap(f"Note: {note}") for note in exam.notes],
+        [_wrap(RESEARCH_USE)],
+    ]
+    return "\n\n".join("\n".join(lines) for lines in sections if lines)
+
+
+def _verdict(exam: Exam, blinded: bool) -> list[str]:
+    if exam.no_result:
+        reason, remedy = exam.no_result.reason, exam.no_result.remedy
+        return [click.style("No result", bold=True), _wrap(reason), _wrap(f"What to do: {remedy}")]
+    if blinded:
+        return [_wrap(BLINDED)]
+    assert exam.explanation and exam.spread
+    score, model = exam.explanation.score, exam.model
+    title = "Demonstration score" if model.is_demonstration else "Research score"
+    words = [describe_training(model), describe_threshold(model, score), f"Model: {model.name}"]
+    return [
+        click.style(f"{title} {score:.2f}", bold=True)
+        + f"  (spread {exam.spread.low:.2f} to {exam.spread.high:.2f}, "
+        f"threshold {model.threshold:.2f})",
+        *(_wrap(sentence) for sentence in words if sentence),
+    ]
+
+
+def _measurements(exam: Exam) -> list[str]:
+    lines = []
+    for role, side in (("Injured", exam.injured), ("Other", opposite(exam.injured))):
+        if side in exam.wrists:
+            lines += _wrist(role, exam.wrists[side])
+    if exam.difference_c is not None:
+        lines.append(f"{'Difference':<12}{exam.difference_c:+.2f} °C, injured less other")
+    if exam.features:
+        shown = [name.lower() for name in exam.model.feature_names if name.lower() in exam.features]
+        values = (f"{FEATURE_LABELS[n]} {exam.features[n]:.3f} {FEATURE_UNITS[n]}" for n in shown)
+        lines.append(f"{'Features':<12}{', '.join(value.strip() for value in values)}")
+    return lines
+
+
+def _wrist(role: str, reading: Reading) -> list[str]:
+    limb = reading.placement.limb
+    facts = [reading.placement.side.upper(), f"{reading.cells.count} cells"]
+    if reading.mean_c is not None:
+        facts.insert(1, f"mean {reading.mean_c:.2f} °C")
+    if limb and len(limb.poses) > 1:
+        facts.append(f"{limb.frames_used} of {len(limb.poses)} frames kept")
+    reasons = Counter(limb.dropped.values() if limb else ())
+    return [
+        f"{role:<12}{', '.join(facts)}",
+        *(f"{'':<14}{count} dropped: {reason}" for reason, count in reasons.most_common()),
+    ]
+
+
+def _rules(exam: Exam) -> list[str]:
+    if exam.explanation is None:
+        return []
+    shown, rest = exam.explanation.rules[:MAX_RULES], exam.explanation.rules[MAX_RULES:]
+    lines = [_wrap(exam.explanation.summary), "", click.style("Firing    Push  Rule", bold=True)]
+    lines += [f"{rule.firing:6.2f}  {rule.contribution:+6.2f}  {rule.text}" for rule in shown]
+    if rest:
+        firing, push = sum(r.firing for r in rest), sum(r.contribution for r in rest)
+        lines.append(f"{firing:6.2f}  {push:+6.2f}  {len(rest)} other rules (see --json)")
+    if exam.explanation.baseline:
+        lines.append(f"{'':6}  {exam.explanation.baseline:+6.2f}  baseline")
+    lines.append(
+        f"{'':6}  {exam.explanation.output:+6.2f}  in all; a push above 0 raises the score"
+    )
+    return lines
+
+
+def _wrap(text: str) -> str:
+    # A name from a file must not be able to send the terminal control codes.
+    printable = "".join(letter if letter.isprintable() else " " for letter in text)
+    return textwrap.fill(printable, min(shutil.get_terminal_size().columns, 100))

@@ -1,0 +1,166 @@
+"""One pass over a recording, on every core, that decodes each frame once."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from ..anatomy import skin_mask
+from ..arrays import Floats, Image
+from ..average import Average, Limb
+from ..errors import DamagedFrameError, RecordingError
+from ..parallel import map_in_order
+from ..progress import Steps
+from ..recording import Recording
+from ..region import Region
+from .reference import Reference, choose_reference
+from .sums import Box, Sum, mean_of, undo_sampling_blur
+
+SAMPLE_FRAMES = 9
+# Stretches are fixed by frame number and added in order, so threads cannot change the result.
+STRETCH_FRAMES = 15
+MAX_STRETCHES_AHEAD = 12  # bounds the memory on a machine with many cores
+MIN_HALF_SHARE = 0.1  # of the frames used, for a half to be worth comparing
+DAMAGED = "the frame is damaged"
+
+
+@dataclass(frozen=True, eq=False)
+class Followed:
+    """One limb through one stretch of frames."""
+
+    total: Sum
+    poses: Floats
+    dropped: dict[int, str]
+
+
+def average_recording(
+    recording: Recording, *, regions: Sequence[Region] = (), threads: int | None = None
+) -> Steps[Average]:
+    """Steady each wrist by its own motion, and average the frames that are sound for it.
+
+    ``regions`` are tracked by themselves where they lie on no wrist that was found.
+    """
+    yield 0.0
+    samples_c, damaged = _read_samples(recording, threads)
+    reference = choose_reference(samples_c, regions)
+    numbers = range(len(reference.trackers))
+    boxes = [_box(reference, number) for number in numbers]
+
+    def read(frame: int) -> Image | str:
+        if frame in samples_c:
+            return samples_c[frame]
+        return DAMAGED if frame in damaged else _read_frame(recording, frame)
+
+    def follow(stretch: range) -> list[Followed]:
+        limbs = [
+            Followed(Sum(b, np.float32), np.full((len(stretch), 3), np.nan), {}) for b in boxes
+        ]
+        poses = [reference.start_pose(number, stretch.start) for number in numbers]
+        for row, frame in enumerate(stretch):
+            frame_c = read(frame)
+            for number, (tracker, limb) in enumerate(zip(reference.trackers, limbs, strict=True)):
+                if isinstance(frame_c, str):
+                    limb.dropped[frame] = frame_c
+                    continue
+                fault = None
+                if frame == reference.frame:
+                    limb.poses[row] = poses[number] = np.zeros(3)
+                else:
+                    match = tracker.follow(frame_c, poses[number])
+                    fault = tracker.fault(match)
+                    if match:
+                        limb.poses[row] = poses[number] = match.pose
+                if fault:
+                    limb.dropped[frame] = fault
+                else:
+                    limb.total.add_frame(frame_c, poses[number], tracker.target.pivot_xy)
+        return limbs
+
+    frames, middle = len(recording), len(recording) // 2
+    stretches = [
+        range(start, min(start + STRETCH_FRAMES, half.stop))
+        for half in (range(middle), range(middle, frames))
+        for start in half[::STRETCH_FRAMES]
+    ]
+    halves = [(Sum(box), Sum(box)) for box in boxes]
+    poses = np.empty((len(boxes), frames, 3))
+    dropped: list[dict[int, str]] = [{} for _ in numbers]
+    results = map_in_order(follow, stretches, threads=threads, max_ahead=MAX_STRETCHES_AHEAD)
+    with closing(results):
+        for stretch, followed in zip(stretches, results, strict=True):
+            for number, limb in enumerate(followed):
+                halves[number][stretch.start >= middle].add_sum(limb.total)
+                poses[number, stretch.start : stretch.stop] = limb.poses
+                dropped[number] |= limb.dropped
+            yield stretch.stop / frames
+
+    limbs = tuple(
+        replace(tracker.target.limb, poses=poses[number], dropped=dropped[number])
+        for number, tracker in enumerate(reference.trackers)
+    )
+    picture_c, gap_c = _compose(samples_c[reference.frame], reference, limbs, halves)
+    skin = skin_mask(picture_c)
+    return Average(
+        picture_c,
+        None if gap_c is None else np.where(skin, cv2.patchNaNs(gap_c), 0).astype(np.float16),
+        skin,
+        reference.zones,
+        () if reference.follows_camera else limbs,
+        reference.frame,
+        recording.info,
+    )
+
+
+def _read_frame(recording: Recording, frame: int) -> Image | str:
+    """Give the frame, or the reason for leaving it out."""
+    try:
+        return recording.skip_reason(frame) or recording[frame]
+    except DamagedFrameError:
+        return DAMAGED
+
+
+def _read_samples(recording: Recording, threads: int | None) -> tuple[dict[int, Image], set[int]]:
+    """Read the first usable frame from the middle of each of a few equal parts."""
+
+    def first_usable(part: list[int]) -> dict[int, Image | str]:
+        tried = {}
+        for frame in part[len(part) // 2 :] + part[: len(part) // 2]:
+            tried[frame] = _read_frame(recording, frame)
+            if not isinstance(tried[frame], str):
+                break
+        return tried
+
+    parts = [part.tolist() for part in np.array_split(np.arange(len(recording)), SAMPLE_FRAMES)]
+    read = [item for t in map_in_order(first_usable, parts, threads=threads) for item in t.items()]
+    samples_c = {frame: value for frame, value in read if not isinstance(value, str)}
+    if not samples_c:
+        raise RecordingError(f"No frame of the recording can be used: {read[0][1]}. Record again.")
+    return samples_c, {frame for frame, value in read if value is DAMAGED}
+
+
+def _box(reference: Reference, number: int) -> Box:
+    left, top, width, height = cv2.boundingRect((reference.zones == number).view(np.uint8))
+    return left, top, max(width, 1), max(height, 1)
+
+
+def _compose(
+    reference_c: Image, reference: Reference, limbs: Sequence[Limb], halves: list[tuple[Sum, Sum]]
+) -> tuple[Image, Image | None]:
+    """Lay each limb's average into its zone. Also give half the gap between the two halves."""
+    picture_c = reference_c.copy()
+    gap_c = None
+    for number, (limb, (first, second)) in enumerate(zip(limbs, halves, strict=True)):
+        if limb.frames_used < 2:
+            continue
+        left, top, width, height = first.box
+        box = np.s_[top : top + height, left : left + width]
+        used = np.delete(limb.poses, list(limb.dropped), axis=0)
+        mean_c = undo_sampling_blur(mean_of([first, second]), used, limb.pivot_xy)
+        zone = reference.zones[box] == number
+        np.copyto(picture_c[box], mean_c, where=zone & np.isfinite(mean_c))
+        if min(first.frames, second.frames) >= MIN_HALF_SHARE * limb.frames_used:
+            gap_c = np.zeros_like(picture_c) if gap_c is None else gap_c
+            np.copyto(gap_c[box], (mean_of([first]) - mean_of([second])) / 2, where=zone)
+    return picture_c, gap_c

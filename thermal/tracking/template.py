@@ -1,0 +1,161 @@
+"""Inverse-compositional Lucas-Kanade on a few telling pixels of one limb."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from ..arrays import Floats, Image, Mask, Point
+from ..average import pose_matrix
+
+TELLING_PIXELS = 1500
+WATCH_STEP_PX = 6  # spacing of the pixels that watch for something passing in front
+SKIN_TOLERANCE_C = 0.3
+TABLE_TOLERANCE_C = 2.5  # the table slides past a moving limb, so only a warm body counts
+SETTLED_PX = 0.03
+MAX_STEPS = 10
+MIN_VISIBLE_SHARE = 0.6
+LOST_SHARE = 0.35  # of the template's own contrast, left unexplained
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """How one frame compares with the template, once aligned."""
+
+    pose: Floats  # as in ``Limb.poses``
+    misfit_c: float  # RMS of what no shift, turn, level step or blur explains
+    blur_px2: (
+        Floats  # (xx, xy, yy) covariance of the blur that the frame has and the template lacks
+    )
+    changed_share: float  # of the watching pixels
+
+
+class Template:
+    """The pixels of the reference that pin a limb's pose, prepared once.
+
+    ``area`` is where they may be taken from. ``skin`` and ``table`` mark the pixels that watch.
+    """
+
+    def __init__(
+        self, picture_c: Image, pivot_xy: Point, area: Mask, skin: Mask, table: Mask
+    ) -> None:
+        self.pivot_xy = pivot_xy
+        left, top, width, height = cv2.boundingRect((area | table).view(np.uint8))
+        margin = 6
+        left, top = max(left - margin, 0), max(top - margin, 0)
+        box = np.s_[top : top + height + 2 * margin, left : left + width + 2 * margin]
+        crop_c = picture_c[box]
+        smooth_c = cv2.GaussianBlur(crop_c, (7, 7), 1.0)
+        slope_x, slope_y = (cv2.Sobel(smooth_c, -1, *d, scale=1 / 8) for d in ((1, 0), (0, 1)))
+        sound = np.isfinite(slope_x + slope_y)
+        sound[:3], sound[-3:], sound[:, :3], sound[:, -3:] = False, False, False, False
+        grid = np.zeros_like(sound)
+        grid[::WATCH_STEP_PX, ::WATCH_STEP_PX] = True
+
+        telling = _telling_pixels(slope_x, slope_y, area[box] & sound)
+        on_skin = np.flatnonzero(skin[box] & area[box] & sound & grid)
+        on_table = np.flatnonzero(table[box] & sound & grid)
+        pixels = np.concatenate([telling, on_skin, on_table])
+        self._watch_from, self._fitted = len(telling), len(telling) + len(on_skin)
+        rows, cols = np.divmod(pixels, crop_c.shape[1])
+        points_xy = np.column_stack([cols + left, rows + top])
+        self._points_xy = points_xy.astype(np.float32)[None]
+        self._values_c = crop_c[rows, cols]
+        slope = np.hypot(slope_x[rows, cols], slope_y[rows, cols])
+        self._tolerance_c = np.concatenate(
+            [
+                SKIN_TOLERANCE_C + slope[self._watch_from : self._fitted],
+                np.full(len(on_table), TABLE_TOLERANCE_C, np.float32),
+            ]
+        )
+
+        fitted = np.s_[: self._fitted]
+        self.is_trackable = self._fitted >= 50 and bool(slope[fitted].max() > 0)
+        if not self.is_trackable:
+            return
+        arms_xy = points_xy[fitted] - pivot_xy
+        self.reach_px = float(np.sqrt((arms_xy**2).sum(axis=1).mean()))
+        self.slope_c_per_px = float(np.sqrt(np.mean(slope[fitted] ** 2)))
+        self._lost_c = LOST_SHARE * float(self._values_c[fitted].std())
+        # The smoothed picture weighs the pixels, so noise and the sensor's fixed pattern pull
+        # little; the sharp one sizes the step, so it does not overshoot.
+        effects = _effects(crop_c, rows[fitted], cols[fitted], arms_xy)
+        weights = _effects(smooth_c, rows[fitted], cols[fitted], arms_xy)
+        self._effects = effects.astype(np.float32)
+        self._solver = (np.linalg.pinv(weights @ effects.T) @ weights).astype(np.float32)
+
+    def align(self, frame_c: Image, start: Floats) -> Match | None:
+        """Refine a pose that is within a few pixels. None if the limb is not there."""
+        if not self.is_trackable:
+            return None
+        dx, dy, turn_deg = start.tolist()
+        level_c = 0.0
+        for _ in range(MAX_STEPS):
+            matrix = pose_matrix((dx, dy, turn_deg), self.pivot_xy)
+            at_xy = cv2.transform(self._points_xy, matrix)
+            change_c = cv2.remap(frame_c, at_xy, None, cv2.INTER_LINEAR, borderValue=(math.nan,))[0]  # type: ignore[call-overload]
+            change_c -= self._values_c
+            change_c -= level_c
+            unseen = np.isnan(change_c)
+            change_c[unseen] = 0
+            solved = self._solver @ change_c[: self._fitted]
+            step_x, step_y, step_rad, step_c = solved[:4].tolist()
+            cos, sin = matrix[:, 0].tolist()
+            dx -= cos * step_x - sin * step_y
+            dy -= sin * step_x + cos * step_y
+            turn_deg -= math.degrees(step_rad)
+            level_c += step_c
+            step_px = math.hypot(step_x, step_y, step_rad * self.reach_px)
+            if step_px < SETTLED_PX:
+                break
+        seen = self._fitted - np.count_nonzero(unseen[: self._fitted])
+        if not step_px < 10 * SETTLED_PX or seen < MIN_VISIBLE_SHARE * self._fitted:
+            return None
+        change_c[: self._fitted] -= solved @ self._effects
+        change_c[unseen] = 0
+        misfit_c = math.sqrt(change_c[: self._fitted] @ change_c[: self._fitted] / seen)
+        if not misfit_c < self._lost_c:
+            return None
+        changed = np.count_nonzero(np.abs(change_c[self._watch_from :]) > self._tolerance_c)
+        pose = np.array([dx, dy, turn_deg])
+        sampling_x, sampling_y = sampling_blur_px2(at_xy[0, : self._watch_from : 16])
+        blur_px2 = solved[4:] - np.array([sampling_x, 0, sampling_y])
+        return Match(pose, misfit_c, blur_px2, changed / max(len(self._tolerance_c), 1))
+
+
+def sampling_blur_px2(points_xy: Floats) -> Floats:
+    """Give the variance, along x and y, of the blur that linear sampling at these points adds."""
+    phase = points_xy - np.floor(points_xy)
+    return (phase * (1 - phase)).sum(axis=0) / len(phase)
+
+
+def _telling_pixels(slope_x: np.ndarray, slope_y: np.ndarray, allowed: Mask) -> np.ndarray:
+    """Pick steep pixels, favouring the rare direction: a forearm's edges all run one way."""
+    pixels = np.flatnonzero(allowed)
+    if len(pixels) <= TELLING_PIXELS:
+        return pixels
+    x, y = slope_x.ravel()[pixels], slope_y.ravel()[pixels]
+    leverage = (y * y).sum() * x * x - 2 * (x * y).sum() * x * y + (x * x).sum() * y * y
+    return np.sort(pixels[np.argpartition(leverage, -TELLING_PIXELS)[-TELLING_PIXELS:]])
+
+
+def _effects(picture_c: np.ndarray, rows: np.ndarray, cols: np.ndarray, arms_xy: Floats) -> Floats:
+    """Give each pixel's change for a unit of: shift x, shift y, turn, level, blur xx, xy, yy."""
+
+    def at(right: int, down: int) -> Floats:
+        return picture_c[rows + down, cols + right].astype(np.float64)
+
+    here, east, west, south, north = at(0, 0), at(1, 0), at(-1, 0), at(0, 1), at(0, -1)
+    slope_x, slope_y = (east - west) / 2, (south - north) / 2
+    return np.stack(
+        [
+            slope_x,
+            slope_y,
+            slope_y * arms_xy[:, 0] - slope_x * arms_xy[:, 1],
+            np.ones_like(here),
+            (east + west) / 2 - here,
+            (at(1, 1) + at(-1, -1) - at(1, -1) - at(-1, 1)) / 4,
+            (south + north) / 2 - here,
+        ]
+    )
