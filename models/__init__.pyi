@@ -8,5 +8,15 @@ from .explanation import Rule as Rule
 from .explanation import ScoreSurface as ScoreSurface
 from .files import load_model as load_model
 from .files import model_from_json as model_from_json
+from .fis import fis_notes as fis_notes
+from .fis import save_fis as save_fis
+from .fis import to_fis as to_fis
 from .gwo_fnn import GwoFnnClassifier as GwoFnnClassifier
+from .interpretability import ActivationMap as ActivationMap
+from .interpretability import Interpretability as Interpretability
+from .interpretability import activation_map as activation_map
+from .interpretability import interpret as interpret
 from .model import FuzzyModel as FuzzyModel
+from .selection import Candidate as Candidate
+from .selection import Selection as Selection
+from .selection import select_anfis as select_anfis

@@ -1,11 +1,11 @@
 """The adaptive neuro-fuzzy inference system of the wrist injury study."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from typing import Any
 
 import numpy as np
 
-from .arrays import grid_of_sets, sigmoid
+from .arrays import Floats, grid_of_sets, sigmoid
 from .cases import Cases
 from .clustering import HALF_GAP, STARTS, starting_centres, starting_widths
 from .errors import ModelError
@@ -92,7 +92,7 @@ class AnfisClassifier(FuzzyClassifier):
         self.class_weight = class_weight
         self.random_state = random_state
 
-    def _check_settings(self) -> None:
+    def check_settings(self) -> None:
         self._require_choice("method", METHODS)
         self._require_choice("init", STARTS)
         self._require_choice("layout", LAYOUTS)
@@ -104,33 +104,11 @@ class AnfisClassifier(FuzzyClassifier):
         self._require_number("penalty", 1e-10, 1e10, or_else=(None,))
 
     def _train(self, cases: Cases, watched: Cases | None, rng: np.random.Generator) -> Training:
-        premises = self._starting_premises(cases, rng)
+        premises = starting_premises(self, cases, rng)
         self.stop_reason_ = "max_epochs"
         train = self._train_shrunk if self.method == "shrunk" else self._train_published
         rules = yield from train(cases, watched, premises, rng)
         return rules, self._words(premises, cases)
-
-    def _starting_premises(self, cases: Cases, rng: np.random.Generator) -> Premises:
-        n_rows, n_inputs = cases.x.shape
-        grid = self.layout == "grid"
-        n_rules = int(self.n_rules) ** (n_inputs if grid else 1)
-        if n_rules > MAX_RULES:
-            raise ModelError(
-                f"A grid of {self.n_rules} sets on each of {n_inputs} features has over "
-                f"{MAX_RULES:,} rules. Use fewer sets or features, or the scatter layout."
-            )
-        if n_rows * n_rules * (n_inputs + 1) > MAX_DESIGN_SIZE:
-            raise ModelError(
-                f"{n_rules:,} rules on {n_inputs} features are too many to fit to {n_rows:,} "
-                "different rows in memory. Use fewer rules, features or rows."
-            )
-        centres = starting_centres(
-            cases.x, cases.counts * 1.0, self.n_rules, init=self.init, grid=grid, rng=rng
-        )
-        if not grid:  # with fewer different rows than rules, clusters coincide
-            centres = np.array(sorted({tuple(centre) for centre in centres.round(12).tolist()}))
-        widths = starting_widths(centres, self.sigma, grid=grid)
-        return Premises(centres[None], widths[None], grid=grid)
 
     def _train_shrunk(
         self, cases: Cases, watched: Cases | None, premises: Premises, rng: np.random.Generator
@@ -150,29 +128,15 @@ class AnfisClassifier(FuzzyClassifier):
     def _train_published(
         self, cases: Cases, watched: Cases | None, premises: Premises, rng: np.random.Generator
     ) -> Generator[float, None, SugenoRules]:
-        hybrid = self.method == "hybrid"
-        self.penalty_ = (self.penalty or RIDGE) if hybrid else 0.0
-        shape = (1, premises.n_rules, cases.x.shape[1] + 1)
-        fit = PublishedFits(
-            cases.x[None],
-            cases.y[None],
-            cases.weights[None],
-            premises,
-            None if hybrid else rng.standard_normal(shape),
-            ridge=self.penalty_,
-            rate=self.learning_rate,
-            train_widths=self.train_widths,
+        fit = published_fits(
+            self, cases.x[None], cases.y[None], cases.weights[None], premises, [rng]
         )
+        self.penalty_ = fit.ridge if self.method == "hybrid" else 0.0
         n_epochs = self.max_epochs or MAX_EPOCHS
         for epoch in range(1, n_epochs + 1):
             if epoch > 1:
                 fit.descend()
             mse = float(fit.measure()[0])
-            if not mse < 1e30:
-                raise ModelError(
-                    f"Training diverged in epoch {epoch}. "
-                    f"Lower learning_rate from {self.learning_rate}."
-                )
             self.training_curve_.append(mse)
             if watched is not None:
                 self.validation_curve_.append(watched.mse(fit.rules(0).fire(watched.x).output))
@@ -192,3 +156,56 @@ class AnfisClassifier(FuzzyClassifier):
         levels = np.take_along_axis(ranks, grid_of_sets(*centres.shape), axis=0)
         words = level_words(len(centres))
         return tuple(tuple(words[level] for level in rule) for rule in levels.tolist())
+
+
+def starting_premises(
+    settings: AnfisClassifier, cases: Cases, rng: np.random.Generator
+) -> Premises:
+    n_rows, n_inputs = cases.x.shape
+    grid = settings.layout == "grid"
+    n_rules = int(settings.n_rules) ** (n_inputs if grid else 1)
+    if n_rules > MAX_RULES:
+        raise ModelError(
+            f"A grid of {settings.n_rules} sets on each of {n_inputs} features has over "
+            f"{MAX_RULES:,} rules. Use fewer sets or features, or the scatter layout."
+        )
+    if n_rows * n_rules * (n_inputs + 1) > MAX_DESIGN_SIZE:
+        raise ModelError(
+            f"{n_rules:,} rules on {n_inputs} features are too many to fit to {n_rows:,} "
+            "different rows in memory. Use fewer rules, features or rows."
+        )
+    centres = starting_centres(
+        cases.x,
+        cases.counts.astype(float),
+        settings.n_rules,
+        init=settings.init,
+        grid=grid,
+        rng=rng,
+    )
+    if not grid:  # with fewer different rows than rules, clusters coincide
+        centres = np.array(sorted({tuple(centre) for centre in centres.round(12).tolist()}))
+    widths = starting_widths(centres, settings.sigma, grid=grid)
+    return Premises(centres[None], widths[None], grid=grid)
+
+
+def published_fits(
+    settings: AnfisClassifier,
+    x: Floats,
+    y: Floats,
+    weights: Floats,
+    premises: Premises,
+    rngs: Sequence[np.random.Generator],
+) -> PublishedFits:
+    """Side-by-side fits with a classifier's settings, each with its own generator."""
+    shape = (premises.n_rules, x.shape[2] + 1)
+    hybrid = settings.method == "hybrid"
+    return PublishedFits(
+        x,
+        y,
+        weights,
+        premises,
+        None if hybrid else np.array([rng.standard_normal(shape) for rng in rngs]),
+        ridge=settings.penalty or RIDGE,
+        rate=settings.learning_rate,
+        train_widths=settings.train_widths,
+    )

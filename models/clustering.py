@@ -57,13 +57,12 @@ def fuzzy_c_means(x: Floats, counts: Floats, n_clusters: int, rng: np.random.Gen
     # A centre placed exactly on a row owns it wholly and is slow to leave.
     centres = _spread_seeds(x, counts, n_clusters, rng)
     centres = centres + rng.normal(scale=0.01, size=centres.shape)
-    memberships = np.zeros((n_clusters, len(x)))
     for _ in range(2000):
         closeness = 1 / np.sqrt(squared_distances(centres, x) + 1e-24)
-        previous, memberships = memberships, closeness / closeness.sum(axis=0)
+        memberships = closeness / closeness.sum(axis=0)
         pull = memberships * memberships * memberships * counts
-        centres = pull @ x / pull.sum(axis=1)[:, None]
-        if np.abs(memberships - previous).max() < 1e-6:
+        previous, centres = centres, pull @ x / pull.sum(axis=1)[:, None]
+        if np.abs(centres - previous).max() < 1e-6:
             break
     return centres
 

@@ -23,6 +23,16 @@ Words: TypeAlias = tuple[tuple[str, ...], ...]
 Training: TypeAlias = Generator[float, None, tuple[RuleBase, Words]]
 
 
+def random_generator(random_state: Any) -> np.random.Generator:
+    if random_state is None or isinstance(random_state, np.random.RandomState):
+        random_state = check_random_state(random_state).randint(2**31 - 1)
+    return np.random.default_rng(random_state)
+
+
+def row_weights(class_weight: Any, y: np.ndarray) -> Floats:
+    return np.ones(len(y)) if class_weight is None else compute_sample_weight(class_weight, y)
+
+
 class FuzzyClassifier(ClassifierMixin, BaseEstimator):
     """A classifier whose fit is a `FuzzyModel`; with more than two classes, one for each class.
 
@@ -54,17 +64,17 @@ class FuzzyClassifier(ClassifierMixin, BaseEstimator):
         self, X: Any, y: Any, *, X_val: Any = None, y_val: Any = None
     ) -> Generator[float, None, Self]:
         """`fit` as a generator of the fraction done. Closing it leaves the classifier unfitted."""
-        vars(self).pop("models_", None)
-        self._check_settings()
+        self.__dict__.pop("models_", None)
+        self.check_settings()
         rows, y = validate_data(self, X, y, dtype=np.float64)
         self._check_training_set(rows, y)
         if (X_val is None) != (y_val is None):
             raise ModelError("Give both X_val and y_val, or neither.")
         if X_val is not None:
             X_val, y_val = validate_data(self, X_val, y_val, dtype=np.float64, reset=False)
-        weights = None if self.class_weight is None else compute_sample_weight(self.class_weight, y)
+        weights = row_weights(self.class_weight, y)
         scaling = Scaling.of(rows, log_skewed=self.log_skewed)
-        rng = self._generator()
+        rng = random_generator(self.random_state)
         positives = self.classes_[1:] if len(self.classes_) == 2 else self.classes_
         models: list[FuzzyModel] = []
         self.n_iter_ = 0
@@ -115,14 +125,15 @@ class FuzzyClassifier(ClassifierMixin, BaseEstimator):
         return self.classes_[(margins >= 0) * 1 if margins.ndim == 1 else margins.argmax(axis=1)]
 
     def explain(self, row: Any) -> Explanation:
-        """The reasons for one row's score; with more than two classes, for the class it is given."""
+        """The reasons for one row's score; beyond two classes, for the class that it is given."""
         check_is_fitted(self)
         return max((model.explain(row) for model in self.models_), key=lambda each: each.output)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "models_")
 
-    def _check_settings(self) -> None:
+    def check_settings(self) -> None:
+        """Raise `ModelError` if a parameter is out of range."""
         raise NotImplementedError
 
     def _train(self, cases: Cases, watched: Cases | None, rng: np.random.Generator) -> Training:
@@ -140,12 +151,6 @@ class FuzzyClassifier(ClassifierMixin, BaseEstimator):
             )
         if np.abs(rows).max() > LARGEST_VALUE:
             raise ModelError(f"A value is beyond ±{LARGEST_VALUE:g}. Correct or rescale it.")
-
-    def _generator(self) -> np.random.Generator:
-        seed = self.random_state
-        if isinstance(seed, np.random.RandomState) or seed is None:
-            seed = check_random_state(seed).randint(2**31 - 1)
-        return np.random.default_rng(seed)
 
     def _names(self, positive: Any) -> dict[str, Any]:
         numbered = (f"x{j + 1}" for j in range(self.n_features_in_))

@@ -93,7 +93,7 @@ class GwoFnnClassifier(FuzzyClassifier):
         self.class_weight = class_weight
         self.random_state = random_state
 
-    def _check_settings(self) -> None:
+    def check_settings(self) -> None:
         self._require_choice("neuron", NEURONS)
         self._require_choice("solver", SOLVERS)
         self._require_number("n_sets", 2, 100, whole=True)

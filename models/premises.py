@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Floats, grid_of_sets
+from .arrays import Flags, Floats, grid_of_sets
 from .clustering import NARROWEST
 
 _LOWEST_LOG_SHARE = -100.0  # shares any smaller change nothing, and subnormal numbers are slow
@@ -75,5 +75,5 @@ class Premises:
         if train_widths:
             self.widths = np.clip(self.widths - steps[1], NARROWEST, 10)
 
-    def keep(self, fits: np.ndarray) -> None:
+    def keep(self, fits: Flags) -> None:
         self.centres, self.widths = self.centres[fits], self.widths[fits]

@@ -7,6 +7,7 @@ them by the same small steps as the premises.
 import numpy as np
 
 from .arrays import Flags, Floats
+from .errors import ModelError
 from .premises import Premises, powers_of
 from .rule_bases import SugenoRules
 
@@ -42,7 +43,7 @@ class PublishedFits:
         train_widths: bool = False,
     ) -> None:
         n_fits, n_rows, n_inputs = x.shape
-        self.premises, self._ridge, self._train_widths = premises, ridge, train_widths
+        self.premises, self.ridge, self._train_widths = premises, ridge, train_widths
         self._hybrid, self._rate = coefficients is None, rate
         shape = (n_fits, premises.n_rules, n_inputs + 1)
         self.coefficients = np.zeros(shape) if coefficients is None else coefficients
@@ -57,7 +58,7 @@ class PublishedFits:
             root = np.sqrt(weights)
             self._weighted = self._linear * root[:, None]
             self._weighted_y = (y * root)[:, :, None]
-            self._ridges = self._ridge * np.eye(min(y.shape[1], self.coefficients[0].size))
+            self._ridges = self.ridge * np.eye(min(y.shape[1], self.coefficients[0].size))
             if self._dual:
                 self._linear_kernel = self._weighted.mT @ self._weighted
 
@@ -70,7 +71,10 @@ class PublishedFits:
         self.outputs = (shares * self._rule_outputs).sum(axis=1)
         errors = self.outputs - self._y
         self._slopes = errors * self._fractions
-        return np.vecdot(self._slopes, errors)
+        mse: Floats = np.vecdot(self._slopes, errors)
+        if not mse.max() < 1e30:
+            raise ModelError(f"Training diverged. Lower learning_rate from {self._rate}.")
+        return mse
 
     def descend(self) -> None:
         """One full-batch gradient step from the state that `measure` found."""
@@ -84,8 +88,7 @@ class PublishedFits:
         """Drop the other fits. Call `measure` next."""
         self.premises.keep(fits)
         self.coefficients = self.coefficients[fits]
-        if fits.any():
-            self._prepare(self._powers[fits], self._y[fits], self._weights[fits])
+        self._prepare(self._powers[fits], self._y[fits], self._weights[fits])
 
     def rules(self, fit: int) -> SugenoRules:
         centres, widths = self.premises.of_rules()
