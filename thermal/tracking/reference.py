@@ -32,13 +32,15 @@ class Reference:
         return poses[min(poses, key=lambda sample: abs(sample - frame))]
 
 
-def choose_reference(samples_c: Mapping[int, Image], drawn: Sequence[Region]) -> Reference:
+def choose_reference(
+    samples_c: Mapping[int, Image], times_s: Floats | None, drawn: Sequence[Region]
+) -> Reference:
     """Take the first good candidate. Drawn regions have no say: their coordinates depend on it."""
     smalls_c = {frame: shrink(picture_c) for frame, picture_c in samples_c.items()}
     tried = []
     for frame in _rank(samples_c, smalls_c)[:CANDIDATES]:
         anatomy = find_anatomy(samples_c[frame])
-        reference = _prepare(frame, samples_c, smalls_c[frame], anatomy, ())
+        reference = _prepare(frame, samples_c, times_s, smalls_c[frame], anatomy, ())
         tried.append((reference, anatomy))
         if len(anatomy.wrists) >= 2 and reference.agreeing > len(samples_c) / 2:
             break
@@ -47,7 +49,7 @@ def choose_reference(samples_c: Mapping[int, Image], drawn: Sequence[Region]) ->
     )
     if not drawn:
         return reference
-    return _prepare(reference.frame, samples_c, smalls_c[reference.frame], anatomy, drawn)
+    return _prepare(reference.frame, samples_c, times_s, smalls_c[reference.frame], anatomy, drawn)
 
 
 def _rank(samples_c: Mapping[int, Image], smalls_c: Mapping[int, Image]) -> list[int]:
@@ -71,6 +73,7 @@ def _sharpness(picture_c: Image) -> float:
 def _prepare(
     frame: int,
     samples_c: Mapping[int, Image],
+    times_s: Floats | None,
     small_c: Image,
     anatomy: Anatomy,
     drawn: Sequence[Region],
@@ -79,7 +82,7 @@ def _prepare(
     follows_camera = not targets
     if follows_camera:
         targets, zones = choose_targets(anatomy, [whole_frame(zones.shape)])
-    trackers = [Tracker(samples_c[frame], small_c, target) for target in targets]
+    trackers = [Tracker(samples_c[frame], small_c, target, times_s) for target in targets]
     later = [sample for sample in samples_c if sample > frame]
     earlier = [sample for sample in reversed(list(samples_c)) if sample < frame]
     known_poses, agreeing = [], []
@@ -90,7 +93,7 @@ def _prepare(
             for sample in outward:
                 if match := tracker.follow(samples_c[sample], pose):
                     matches[sample], pose = match, match.pose
-        tracker.calibrate(list(matches.values()))
+        tracker.calibrate(matches, frame)
         known_poses.append({frame: np.zeros(3)} | {s: match.pose for s, match in matches.items()})
-        agreeing.append(1 + sum(tracker.fault(match) is None for match in matches.values()))
+        agreeing.append(1 + sum(tracker.fault(matches, sample) is None for sample in matches))
     return Reference(frame, zones, trackers, known_poses, min(agreeing), follows_camera)

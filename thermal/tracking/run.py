@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from ..anatomy import skin_mask
-from ..arrays import Floats, Image
+from ..arrays import Image
 from ..average import Average, Limb
 from ..errors import DamagedFrameError, RecordingError
 from ..parallel import map_in_order
@@ -16,23 +16,15 @@ from ..progress import Steps
 from ..recording import Recording
 from ..region import Region
 from .reference import Reference, choose_reference
+from .stretch import Stretch, join_ends
 from .sums import Box, Sum, mean_of, undo_sampling_blur
 
 SAMPLE_FRAMES = 9
 # Stretches are fixed by frame number and added in order, so threads cannot change the result.
-STRETCH_FRAMES = 15
+STRETCH_FRAMES = 25
 MAX_STRETCHES_AHEAD = 12  # bounds the memory on a machine with many cores
 MIN_HALF_SHARE = 0.1  # of the frames used, for a half to be worth comparing
 DAMAGED = "the frame is damaged"
-
-
-@dataclass(frozen=True, eq=False)
-class Followed:
-    """One limb through one stretch of frames."""
-
-    total: Sum
-    poses: Floats
-    dropped: dict[int, str]
 
 
 def average_recording(
@@ -44,61 +36,40 @@ def average_recording(
     """
     yield 0.0
     samples_c, damaged = _read_samples(recording, threads)
-    reference = choose_reference(samples_c, regions)
-    numbers = range(len(reference.trackers))
-    boxes = [_box(reference, number) for number in numbers]
+    reference = choose_reference(samples_c, recording.times_s, regions)
+    trackers, frames, middle = reference.trackers, len(recording), len(recording) // 2
+    boxes = [_box(reference, number) for number in range(len(trackers))]
 
-    def read(frame: int) -> Image | str:
-        if frame in samples_c:
-            return samples_c[frame]
-        return DAMAGED if frame in damaged else _read_frame(recording, frame)
+    def follow(span: range) -> Stretch:
+        stretch = Stretch(reference, boxes, span)
+        for frame in span:
+            if frame in samples_c:
+                stretch.add(frame, samples_c[frame])
+            else:
+                stretch.add(frame, DAMAGED if frame in damaged else _read_frame(recording, frame))
+        return stretch
 
-    def follow(stretch: range) -> list[Followed]:
-        limbs = [
-            Followed(Sum(b, np.float32), np.full((len(stretch), 3), np.nan), {}) for b in boxes
-        ]
-        poses = [reference.start_pose(number, stretch.start) for number in numbers]
-        for row, frame in enumerate(stretch):
-            frame_c = read(frame)
-            for number, (tracker, limb) in enumerate(zip(reference.trackers, limbs, strict=True)):
-                if isinstance(frame_c, str):
-                    limb.dropped[frame] = frame_c
-                    continue
-                fault = None
-                if frame == reference.frame:
-                    limb.poses[row] = poses[number] = np.zeros(3)
-                else:
-                    match = tracker.follow(frame_c, poses[number])
-                    fault = tracker.fault(match)
-                    if match:
-                        limb.poses[row] = poses[number] = match.pose
-                if fault:
-                    limb.dropped[frame] = fault
-                else:
-                    limb.total.add_frame(frame_c, poses[number], tracker.target.pivot_xy)
-        return limbs
-
-    frames, middle = len(recording), len(recording) // 2
-    stretches = [
+    spans = [
         range(start, min(start + STRETCH_FRAMES, half.stop))
         for half in (range(middle), range(middle, frames))
         for start in half[::STRETCH_FRAMES]
     ]
     halves = [(Sum(box), Sum(box)) for box in boxes]
-    poses = np.empty((len(boxes), frames, 3))
-    dropped: list[dict[int, str]] = [{} for _ in numbers]
-    results = map_in_order(follow, stretches, threads=threads, max_ahead=MAX_STRETCHES_AHEAD)
-    with closing(results):
-        for stretch, followed in zip(stretches, results, strict=True):
-            for number, limb in enumerate(followed):
-                halves[number][stretch.start >= middle].add_sum(limb.total)
-                poses[number, stretch.start : stretch.stop] = limb.poses
-                dropped[number] |= limb.dropped
-            yield stretch.stop / frames
+    poses = np.full((len(boxes), frames, 3), np.nan)
+    dropped: list[dict[int, str]] = [{} for _ in boxes]
+    stretches = map_in_order(follow, spans, threads=threads, max_ahead=MAX_STRETCHES_AHEAD)
+    with closing(stretches):
+        for stretch in join_ends(stretches):
+            for number, total in enumerate(stretch.sums):
+                halves[number][stretch.span.start >= middle].add_sum(total)
+                dropped[number] |= sorted(stretch.dropped[number].items())
+                for frame, match in stretch.matches[number].items():
+                    poses[number, frame] = match.pose
+            yield stretch.span.stop / frames
 
     limbs = tuple(
         replace(tracker.target.limb, poses=poses[number], dropped=dropped[number])
-        for number, tracker in enumerate(reference.trackers)
+        for number, tracker in enumerate(trackers)
     )
     picture_c, gap_c = _compose(samples_c[reference.frame], reference, limbs, halves)
     skin = skin_mask(picture_c)

@@ -28,7 +28,7 @@ _ZONE_STEP_PX = 4
 class Target:
     limb: Limb  # with no frames yet
     area: Mask  # whose pixels pin the pose
-    skin: Mask  # well inside the outline
+    skin: Mask
     table: Mask  # beside the outline, where no other limb is expected
 
     @property
@@ -59,13 +59,12 @@ def choose_targets(
             areas.append(area)
             zones = _nearest(seeds, shape)
 
-    inner_skin = ~_grow(~anatomy.skin, EDGE_PX)
     beside_skin = _grow(anatomy.skin, TABLE_WATCH_PX) & ~_grow(anatomy.skin, EDGE_PX)
     targets = []
     for number, (limb, area) in enumerate(zip(limbs, areas, strict=True)):
         own = zones == number
         crowded = _grow(anatomy.skin & ~own, OTHER_LIMB_CLEARANCE_PX)
-        targets.append(Target(limb, area & own, inner_skin, beside_skin & area & ~crowded))
+        targets.append(Target(limb, area & own, anatomy.skin, beside_skin & area & ~crowded))
     return targets, zones
 
 

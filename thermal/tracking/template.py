@@ -9,10 +9,12 @@ import numpy as np
 from ..arrays import Floats, Image, Mask, Point
 from ..average import pose_matrix
 
-TELLING_PIXELS = 1500
+TELLING_PIXELS = 2500
 WATCH_STEP_PX = 6  # spacing of the pixels that watch for something passing in front
 SKIN_TOLERANCE_C = 0.3
 TABLE_TOLERANCE_C = 2.5  # the table slides past a moving limb, so only a warm body counts
+TABLE_TO_NOISE = 30  # a limb slides over a table uneven by about 1 K, thirty times the noise
+OUTLINE_BLUR_PX = 2.0
 SETTLED_PX = 0.03
 MAX_STEPS = 10
 MIN_VISIBLE_SHARE = 0.6
@@ -46,15 +48,17 @@ class Template:
         left, top = max(left - margin, 0), max(top - margin, 0)
         box = np.s_[top : top + height + 2 * margin, left : left + width + 2 * margin]
         crop_c = picture_c[box]
-        smooth_c = cv2.GaussianBlur(crop_c, (7, 7), 1.0)
+        smooth_c = cv2.GaussianBlur(crop_c, (9, 9), 1.4)
         slope_x, slope_y = (cv2.Sobel(smooth_c, -1, *d, scale=1 / 8) for d in ((1, 0), (0, 1)))
         sound = np.isfinite(slope_x + slope_y)
         sound[:3], sound[-3:], sound[:, :3], sound[:, -3:] = False, False, False, False
         grid = np.zeros_like(sound)
         grid[::WATCH_STEP_PX, ::WATCH_STEP_PX] = True
 
-        telling = _telling_pixels(slope_x, slope_y, area[box] & sound)
-        on_skin = np.flatnonzero(skin[box] & area[box] & sound & grid)
+        trust = _trust(skin[box])
+        telling = _telling_pixels(slope_x * trust, slope_y * trust, area[box] & sound)
+        inner_skin = cv2.erode(skin[box].view(np.uint8), np.ones((11, 11), np.uint8)).view(bool)
+        on_skin = np.flatnonzero(inner_skin & area[box] & sound & grid)
         on_table = np.flatnonzero(table[box] & sound & grid)
         pixels = np.concatenate([telling, on_skin, on_table])
         self._watch_from, self._fitted = len(telling), len(telling) + len(on_skin)
@@ -71,17 +75,19 @@ class Template:
         )
 
         fitted = np.s_[: self._fitted]
+        self.reach_px = self.slope_c_per_px = 0.0
         self.is_trackable = self._fitted >= 50 and bool(slope[fitted].max() > 0)
         if not self.is_trackable:
             return
         arms_xy = points_xy[fitted] - pivot_xy
         self.reach_px = float(np.sqrt((arms_xy**2).sum(axis=1).mean()))
         self.slope_c_per_px = float(np.sqrt(np.mean(slope[fitted] ** 2)))
-        self._lost_c = LOST_SHARE * float(self._values_c[fitted].std())
+        self._lost_c = LOST_SHARE * float(smooth_c[area[box] & sound].std())
         # The smoothed picture weighs the pixels, so noise and the sensor's fixed pattern pull
         # little; the sharp one sizes the step, so it does not overshoot.
         effects = _effects(crop_c, rows[fitted], cols[fitted], arms_xy)
         weights = _effects(smooth_c, rows[fitted], cols[fitted], arms_xy)
+        weights *= trust[rows[fitted], cols[fitted]] ** 2
         self._effects = effects.astype(np.float32)
         self._solver = (np.linalg.pinv(weights @ effects.T) @ weights).astype(np.float32)
 
@@ -128,6 +134,12 @@ def sampling_blur_px2(points_xy: Floats) -> Floats:
     """Give the variance, along x and y, of the blur that linear sampling at these points adds."""
     phase = points_xy - np.floor(points_xy)
     return (phase * (1 - phase)).sum(axis=0) / len(phase)
+
+
+def _trust(skin: Mask) -> np.ndarray:
+    """Weigh down the pixels of the outline that are partly table, which does not move along."""
+    table_share = 1 - cv2.GaussianBlur(skin.astype(np.float32), (0, 0), OUTLINE_BLUR_PX)
+    return 1 / np.sqrt(1 + (TABLE_TO_NOISE * table_share) ** 2)
 
 
 def _telling_pixels(slope_x: np.ndarray, slope_y: np.ndarray, allowed: Mask) -> np.ndarray:

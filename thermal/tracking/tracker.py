@@ -1,7 +1,8 @@
 """Follow one limb, and judge each of its frames."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,7 +16,12 @@ SMEARED = "smeared by a quick movement"
 COVERED = "something passed in front of the wrist"
 BENT = "the wrist changed its shape"
 
-MAX_SMEAR_PX = 1.5
+UNMOVED = Match(np.zeros(3), 0.0, np.zeros(3), 0.0)  # the reference against itself
+
+SPEED_FLOOR_PX = 2.0  # a frame; the detector takes about half a frame to respond
+SPEED_RATIO = 1.5  # to the clip's usual speed, which matters in a short hand-held clip
+AT_REST_PX = 0.4
+MAX_SMEAR_PX = 2.0
 MISFIT_FLOOR_PX = 0.2  # a change of shape below this blurs less than the lens does
 MISFIT_RATIO = 2.5
 CHANGED_FLOOR_SHARE = 0.01
@@ -25,8 +31,12 @@ CHANGED_RATIO = 3.0
 class Tracker:
     """One limb's template, and the limits that ``calibrate`` learns from sample frames."""
 
-    def __init__(self, reference_c: Image, small_c: Image, target: Target) -> None:
+    def __init__(
+        self, reference_c: Image, small_c: Image, target: Target, times_s: Floats | None
+    ) -> None:
         self.target = target
+        self._times_s = times_s
+        self._max_speed_px = SPEED_FLOOR_PX
         self._template = Template(
             reference_c, target.pivot_xy, target.area, target.skin, target.table
         )
@@ -44,29 +54,48 @@ class Tracker:
         far = None if start is None else self._template.align(frame_c, start)
         return min(filter(None, (near, far)), key=lambda match: match.misfit_c, default=None)
 
-    def calibrate(self, matches: Sequence[Match]) -> None:
-        """Learn what a sound frame looks like with this camera's noise and compression."""
+    def calibrate(self, matches: Mapping[int, Match], reference_frame: int) -> None:
+        """Learn what a sound frame looks like with this camera, its compression and its holder."""
         if not matches:
             return
-        self._usual_blur_px2 = _low_median([match.blur_px2 for match in matches])
-        misfit_c, changed_share = _low_median([(m.misfit_c, m.changed_share) for m in matches])
+        sampled = list(matches.values())
+        self._usual_blur_px2 = _low_median([match.blur_px2 for match in sampled])
+        misfit_c, changed_share = _low_median([(m.misfit_c, m.changed_share) for m in sampled])
         floor_c = MISFIT_FLOOR_PX * self._template.slope_c_per_px
         self._max_misfit_c = max(floor_c, MISFIT_RATIO * misfit_c)
         self._max_changed_share = max(CHANGED_FLOOR_SHARE, CHANGED_RATIO * changed_share)
+        path = {**matches, reference_frame: UNMOVED}
+        speeds = [[self._speed_px(path, *pair)] for pair in pairwise(sorted(path))]
+        self._max_speed_px = max(SPEED_FLOOR_PX, SPEED_RATIO * _low_median(speeds)[0])
 
-    def fault(self, match: Match | None) -> str | None:
-        """Say why a frame must stay out of this limb's average."""
-        if match is None:
+    def fault(self, matches: Mapping[int, Match], frame: int) -> str | None:
+        """Say why a frame must stay out of this limb's average, given its neighbours' matches."""
+        if frame not in matches:
             return LOST
-        xx, xy, yy = (match.blur_px2 - self._usual_blur_px2).tolist()
-        widest_px2 = (xx + yy) / 2 + math.hypot((xx - yy) / 2, xy)
-        # An even smear of length L has variance L² / 12.
-        smeared = widest_px2 > MAX_SMEAR_PX**2 / 12
-        if match.changed_share > self._max_changed_share and not smeared:
+        match = matches[frame]
+        speeds = [self._speed_px(matches, frame, n) for n in (frame - 1, frame + 1) if n in matches]
+        # At rest on one side, the move fell between two exposures; if not, the blur shows it.
+        if speeds and min(speeds) > AT_REST_PX and sum(speeds) / len(speeds) > self._max_speed_px:
+            return SMEARED
+        if match is UNMOVED:
+            return None
+        if match.changed_share > self._max_changed_share:
             return COVERED
-        if smeared:
+        xx, xy, yy = (match.blur_px2 - self._usual_blur_px2).tolist()
+        # An even smear of length L has variance L² / 12.
+        longest_px = max(MAX_SMEAR_PX, self._max_speed_px)
+        if (xx + yy) / 2 + math.hypot((xx - yy) / 2, xy) > longest_px**2 / 12:
             return SMEARED
         return BENT if match.misfit_c > self._max_misfit_c else None
+
+    def _speed_px(self, matches: Mapping[int, Match], first: int, second: int) -> float:
+        """Give the travel in a thirtieth of a second, between two frames."""
+        dx, dy, turn_deg = (matches[first].pose - matches[second].pose).tolist()
+        travel_px = math.hypot(dx, dy, math.radians(turn_deg) * self._template.reach_px)
+        periods = abs(first - second)
+        if self._times_s is not None:
+            periods = max(periods, abs(self._times_s[first] - self._times_s[second]) * 30)
+        return travel_px / periods
 
 
 def _low_median(rows: Sequence[Sequence[float] | Floats]) -> Floats:
