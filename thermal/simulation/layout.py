@@ -30,6 +30,8 @@ def lay_out(scenario: Scenario, drawn: Drawn) -> dict[Side, Resting]:
         return {}
     rng = stream(scenario.seed, "layout")
     inward_deg, gap = rng.uniform(-2, 16), rng.uniform(0.25, 0.9)
+    # Forearms that part widely would leave the picture by its short side.
+    inward_deg *= 1 - 0.7 * min(1, 1.5 * abs(math.sin(math.radians(drawn.angle_deg))))
     limbs, widths_px, poses, discs = {}, {}, {}, {}
     for side in SIDES:
         limbs[side] = limb = draw_limb(
@@ -62,7 +64,8 @@ def lay_out(scenario: Scenario, drawn: Drawn) -> dict[Side, Resting]:
         discs[side][:, :2] = turned(discs[side][:, :2], angle)
     seen = np.concatenate([discs[side] for side in scenario.sides])
     wrists = np.array([poses[side] for side in scenario.sides])
-    offset_xy = _aim(seen, wrists, drawn.wrist_width_px, rng)
+    margin_px = 15 + 30 * (scenario.motion == "restless") + 10 * scenario.hand_held
+    offset_xy = _aim(seen, wrists, drawn.wrist_width_px, margin_px, rng)
     if scenario.short_forearm:
         backward = turned(np.array([0.0, -1.0]), angle)
         in_view_px = min(_to_border_px(wrist[:2] + offset_xy, backward) for wrist in wrists)
@@ -99,7 +102,9 @@ def _to_border_px(start_xy: Floats, direction_xy: Floats) -> float:
     return float((ahead_px / np.maximum(np.abs(direction_xy), 1e-9)).min())
 
 
-def _aim(discs: Floats, wrists: Floats, width_px: float, rng: np.random.Generator) -> Floats:
+def _aim(
+    discs: Floats, wrists: Floats, width_px: float, margin_px: float, rng: np.random.Generator
+) -> Floats:
     """Find a shift that shows the whole hands if it can, and the wrists in any case."""
     size_xy = 2 * FRAME_CENTRE_XY
     least = -(discs[:, :2] - discs[:, 2:]).min(axis=0)
@@ -107,5 +112,5 @@ def _aim(discs: Floats, wrists: Floats, width_px: float, rng: np.random.Generato
     offset_xy = least + rng.uniform(0.25, 0.75, 2) * (most - least)
     strip = width_px * np.array([[x, y] for x in (-0.6, 0.6) for y in (-1.2, 0.6)])
     strips = (turned(strip[:, None], wrists[:, 2]) + wrists[:, :2]).reshape(-1, 2)
-    least, most = 15 - strips.min(axis=0), size_xy - 15 - strips.max(axis=0)
+    least, most = margin_px - strips.min(axis=0), size_xy - margin_px - strips.max(axis=0)
     return np.where(least <= most, np.clip(offset_xy, least, most), (least + most) / 2)

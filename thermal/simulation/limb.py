@@ -54,7 +54,7 @@ class Limb:
         """Measure each pixel's distance from the straight limb's outline; negative inside."""
         body = self._forearm_and_palm(canvas)
         base, knuckle, *_ = self.thumb
-        _join(body, canvas, base, knuckle, blend=0.2)
+        _join(body, canvas, base, knuckle * (1, 1, 0.88), blend=0.2)
         web = np.array([*(self.fingers[0][0, :2] * (0.9, 0.6)), 0.13])
         _join(body, canvas, knuckle * (1, 1, 0.6), web, blend=0.1)
         limb = body.copy()

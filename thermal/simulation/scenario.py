@@ -151,13 +151,13 @@ def draw(scenario: Scenario) -> Drawn:
 def example_scenario() -> Scenario:
     """The child of the demo and of the window's example."""
     return Scenario(
-        seed=7,
+        seed=2,
         injured="left",
         injury="fracture",
         skin_c=32.5,
-        veins_k=0.5,
-        cold_fingers=0.15,
-        wrist_width_px=96,
+        veins_k=0.4,
+        cold_fingers=0.1,
+        wrist_width_px=98,
         finger_spread=0.55,
         table_c=23.5,
         jerks=2,

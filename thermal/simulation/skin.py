@@ -25,7 +25,9 @@ def healthy_skin_c(
     along = canvas.along
     relief_k = log_uniform(child, 0.03, 0.36)  # from plump, even skin to thin, blotchy skin
     hand_k = relief_k * child.uniform(-3, 5) + own.normal(0, 0.1)
-    skin = relief_k * (canvas.mottle(own, 0.5, 1.6) + 0.45 * canvas.mottle(own, 0.15, 1.5))
+    skin = canvas.mottle(own, 0.5, 1.6).copy()
+    skin += 0.45 * canvas.mottle(own, 0.15, 1.5)
+    skin *= relief_k
     skin += 0.02 * canvas.mottle(own, 0.06)
     skin += drawn.skin_c + own.normal(0, 0.15) + hand_k * ramp(along, -0.4, 1.0)
     skin += child.uniform(-0.2, 0.6) * ramp(along, -0.8, -3.5)
