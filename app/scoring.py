@@ -58,7 +58,7 @@ def examine(
     trained = check_exam_model(model)
     recipe = recipe or trained
     placed = place_wrists(views, injured, regions=regions, swap_sides=swap_sides)
-    wrists = {side: _read(views[place.view], place, recipe) for side, place in placed.items()}
+    wrists = {side: read_wrist(views[place.view], place, recipe) for side, place in placed.items()}
     hurt, other = wrists.get(injured), wrists.get(opposite(injured))
     exam = Exam(injured, tuple(views), swap_sides, model, recipe, wrists, _notes(views, other))
 
@@ -89,7 +89,7 @@ def examine(
     return replace(exam, explanation=explanation, spread=spread)
 
 
-def _read(average: Average, place: Placement, recipe: Recipe) -> Reading:
+def read_wrist(average: Average, place: Placement, recipe: Recipe) -> Reading:
     usable = place.region.mask(average.skin.shape) & average.skin
     skin_c = average.picture_c[usable]
     if place.limb:

@@ -60,7 +60,7 @@ def command(
     Exits with status 3 when the recording gives no result.
     """
     from ..analysis import analyse_steps
-    from ..cases.active import active_model, is_blinded
+    from ..cases import active_model, is_blinded
     from ..errors import InputError
     from ..outputs import check_output
     from .exam_text import describe_exam

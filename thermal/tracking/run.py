@@ -21,7 +21,7 @@ from .sums import Box, Sum, mean_of, undo_sampling_blur
 
 SAMPLE_FRAMES = 9
 # Stretches are fixed by frame number and added in order, so threads cannot change the result.
-STRETCH_FRAMES = 25
+STRETCH_FRAMES = 30
 MAX_STRETCHES_AHEAD = 12  # bounds the memory on a machine with many cores
 MIN_HALF_SHARE = 0.1  # of the frames used, for a half to be worth comparing
 DAMAGED = "the frame is damaged"

@@ -8,13 +8,13 @@ from ..arrays import Image
 from .reference import Reference
 from .sums import Box, Sum
 from .template import Match
-from .tracker import UNMOVED
+from .tracker import UNMOVED, VERDICT_REACH
 
 
 class Stretch:
     """Each limb's matches, dropped frames and sum.
 
-    A frame's verdict needs both its neighbours, so it waits for the next frame, and the two ends
+    A frame's verdict needs its neighbours on both sides, so it waits for them, and the two ends
     wait for ``join_ends``.
     """
 
@@ -40,13 +40,15 @@ class Stretch:
                 if match := UNMOVED if is_reference else tracker.follow(frame_c, last):
                     self.matches[number][frame] = match
                     self._last_poses[number] = match.pose
-        if frame - 1 > self.span.start and frame - 1 in self._waiting_c:
-            self._settle(frame - 1)
+        due = frame - VERDICT_REACH
+        if due >= self.span.start + VERDICT_REACH and due in self._waiting_c:
+            self._settle(due)
 
     def settle_ends(self, neighbours: Iterable["Stretch"]) -> None:
+        beside = range(self.span.start - VERDICT_REACH, self.span.stop + VERDICT_REACH)
         for neighbour in neighbours:
             for ours, theirs in zip(self.matches, neighbour.matches, strict=True):
-                ours |= {f: theirs[f] for f in (self.span.start - 1, self.span.stop) if f in theirs}
+                ours |= {f: theirs[f] for f in beside if f in theirs}
         for frame in list(self._waiting_c):
             self._settle(frame)
 

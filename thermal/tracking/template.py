@@ -18,7 +18,9 @@ OUTLINE_BLUR_PX = 2.0
 SETTLED_PX = 0.03
 MAX_STEPS = 10
 MIN_VISIBLE_SHARE = 0.6
-LOST_SHARE = 0.35  # of the template's own contrast, left unexplained
+# The limb is lost when the misfit is this share of its contrast, or more than a pixel's slip.
+LOST_SHARE = 0.6
+LOST_PX = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +84,10 @@ class Template:
         arms_xy = points_xy[fitted] - pivot_xy
         self.reach_px = float(np.sqrt((arms_xy**2).sum(axis=1).mean()))
         self.slope_c_per_px = float(np.sqrt(np.mean(slope[fitted] ** 2)))
-        self._lost_c = LOST_SHARE * float(smooth_c[area[box] & sound].std())
+        self._lost_c = min(
+            LOST_SHARE * float(smooth_c[area[box] & sound].std()),
+            SKIN_TOLERANCE_C + LOST_PX * self.slope_c_per_px,
+        )
         # The smoothed picture weighs the pixels, so noise and the sensor's fixed pattern pull
         # little; the sharp one sizes the step, so it does not overshoot.
         effects = _effects(crop_c, rows[fitted], cols[fitted], arms_xy)
@@ -90,6 +95,8 @@ class Template:
         weights *= trust[rows[fitted], cols[fitted]] ** 2
         self._effects = effects.astype(np.float32)
         self._solver = (np.linalg.pinv(weights @ effects.T) @ weights).astype(np.float32)
+        # The inverse covariance of the blur that noise of 1 K would fake.
+        self.blur_precision = np.linalg.pinv(self._solver[4:] @ self._solver[4:].T)
 
     def align(self, frame_c: Image, start: Floats) -> Match | None:
         """Refine a pose that is within a few pixels. None if the limb is not there."""

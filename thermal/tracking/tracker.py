@@ -21,7 +21,8 @@ UNMOVED = Match(np.zeros(3), 0.0, np.zeros(3), 0.0)  # the reference against its
 SPEED_FLOOR_PX = 2.0  # a frame; the detector takes about half a frame to respond
 SPEED_RATIO = 1.5  # to the clip's usual speed, which matters in a short hand-held clip
 AT_REST_PX = 0.4
-MAX_SMEAR_PX = 2.0
+BLUR_SIGMAS = 4.0
+VERDICT_REACH = 2  # frames on either side that a verdict looks at
 MISFIT_FLOOR_PX = 0.2  # a change of shape below this blurs less than the lens does
 MISFIT_RATIO = 2.5
 CHANGED_FLOOR_SHARE = 0.01
@@ -42,6 +43,7 @@ class Tracker:
         )
         self._search = Search(small_c, target.pivot_xy, target.area)
         self._usual_blur_px2 = np.zeros(3)
+        self._usual_misfit_c = 0.0
         self._max_misfit_c = math.inf
         self._max_changed_share = CHANGED_FLOOR_SHARE
 
@@ -61,6 +63,7 @@ class Tracker:
         sampled = list(matches.values())
         self._usual_blur_px2 = _low_median([match.blur_px2 for match in sampled])
         misfit_c, changed_share = _low_median([(m.misfit_c, m.changed_share) for m in sampled])
+        self._usual_misfit_c = misfit_c
         floor_c = MISFIT_FLOOR_PX * self._template.slope_c_per_px
         self._max_misfit_c = max(floor_c, MISFIT_RATIO * misfit_c)
         self._max_changed_share = max(CHANGED_FLOOR_SHARE, CHANGED_RATIO * changed_share)
@@ -73,20 +76,41 @@ class Tracker:
         if frame not in matches:
             return LOST
         match = matches[frame]
-        speeds = [self._speed_px(matches, frame, n) for n in (frame - 1, frame + 1) if n in matches]
-        # At rest on one side, the move fell between two exposures; if not, the blur shows it.
-        if speeds and min(speeds) > AT_REST_PX and sum(speeds) / len(speeds) > self._max_speed_px:
+        if self._is_moving(matches, frame):
             return SMEARED
         if match is UNMOVED:
             return None
         if match.changed_share > self._max_changed_share:
             return COVERED
-        xx, xy, yy = (match.blur_px2 - self._usual_blur_px2).tolist()
-        # An even smear of length L has variance L² / 12.
-        longest_px = max(MAX_SMEAR_PX, self._max_speed_px)
-        if (xx + yy) / 2 + math.hypot((xx - yy) / 2, xy) > longest_px**2 / 12:
+        if self._is_blurred(match):
             return SMEARED
         return BENT if match.misfit_c > self._max_misfit_c else None
+
+    def _is_moving(self, matches: Mapping[int, Match], frame: int) -> bool:
+        speeds = {
+            way: self._speed_px(matches, frame, frame + way)
+            for way in (-1, 1)
+            if frame + way in matches
+        }
+        if sum(speeds.values()) <= self._max_speed_px * len(speeds):
+            return False
+        # If the limb rests from this frame on, or up to it, the move fell between two exposures.
+        return not any(
+            speed < AT_REST_PX
+            and frame + 2 * way in matches
+            and self._speed_px(matches, frame + way, frame + 2 * way) < AT_REST_PX
+            for way, speed in speeds.items()
+        )
+
+    def _is_blurred(self, match: Match) -> bool:
+        extra_px2 = match.blur_px2 - self._usual_blur_px2
+        xx, xy, yy = extra_px2.tolist()
+        # An even smear of length L has variance L² / 12.
+        if (xx + yy) / 2 + math.hypot((xx - yy) / 2, xy) <= self._max_speed_px**2 / 12:
+            return False
+        # Blur along a forearm barely shows, so noise alone can seem that long.
+        shown_c = math.sqrt(extra_px2 @ self._template.blur_precision @ extra_px2)
+        return shown_c > BLUR_SIGMAS * self._usual_misfit_c
 
     def _speed_px(self, matches: Mapping[int, Match], first: int, second: int) -> float:
         """Give the travel in a thirtieth of a second, between two frames."""
