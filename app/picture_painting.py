@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QPolygonF, QTransform
 
 from ..thermal.features import CELL_PX, WARMEST_CELLS
@@ -27,17 +27,21 @@ def paint_view(
     scale: ColourScale | None = None,
     text_px: float = 12,
     cells: bool = False,
+    crop: QRect | None = None,
 ) -> QRectF:
     """Paint one of ``exam.views`` as large as fits in the middle of a box, and say where it lies.
 
     ``text_px`` sizes the labels and lines. ``cells`` marks the injured wrist's warmest cells.
+    ``crop``, in the picture's pixels and inside it, is the part to show.
     """
     picture_c = exam.views[view].picture_c
-    rows, cols = picture_c.shape
-    zoom = min(box.width() / cols, box.height() / rows)
-    frame = QRectF(0, 0, cols * zoom, rows * zoom)
+    crop = crop or QRect(0, 0, picture_c.shape[1], picture_c.shape[0])
+    picture_c = picture_c[crop.top() : crop.bottom() + 1, crop.left() : crop.right() + 1]
+    zoom = min(box.width() / crop.width(), box.height() / crop.height())
+    frame = QRectF(0, 0, crop.width() * zoom, crop.height() * zoom)
     frame.moveCenter(box.center())
-    to_frame = QTransform(zoom, 0, 0, zoom, frame.left() + zoom / 2, frame.top() + zoom / 2)
+    to_frame = QTransform(zoom, 0, 0, zoom, frame.left(), frame.top())
+    to_frame.translate(0.5 - crop.left(), 0.5 - crop.top())
 
     painter.save()
     painter.setRenderHints(
@@ -48,7 +52,7 @@ def paint_view(
     painter.setFont(drawing_font(text_px, bold=True))
     outlines = {}
     for side, reading in exam.wrists.items():
-        if reading.placement.view == view:
+        if reading.placement.view == view and _shows(crop, reading):
             corners = [QPointF(*xy) for xy in reading.placement.region.vertices_xy]
             outlines[side] = to_frame.map(QPolygonF(corners))
             if cells and side == exam.injured:
@@ -83,6 +87,11 @@ def paint_scale(painter: QPainter, box: QRectF, scale: ColourScale, *, text_px: 
         left = min(max(x - width / 2, box.left()), box.right() - width)
         painter.drawText(QPointF(left, box.bottom() - text_px / 5), words)
     painter.restore()
+
+
+def _shows(crop: QRect, reading: Reading) -> bool:
+    """Tell whether a region's middle is in view. A label for one that is not would mislead."""
+    return QRectF(crop).contains(*reading.placement.region.centre_xy)
 
 
 def _outline(painter: QPainter, outline: QPolygonF, injured: bool, width: float) -> None:
