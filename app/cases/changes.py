@@ -2,6 +2,8 @@
 
 import sqlite3
 from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
 from ..errors import InputError
 from ..tables import label_key, list_names
@@ -12,7 +14,6 @@ from .records import (
     DETAIL_LABELS,
     MAX_NOTE_CHARACTERS,
     OUTCOMES,
-    Details,
     Outcome,
     check_study_id,
     describe_detail,
@@ -25,33 +26,31 @@ def set_outcome(study_id: str, outcome: Outcome | None, note: str | None = None)
         write_outcome(db, case_row(db, study_id), outcome, note)
 
 
-def set_outcomes(outcomes: Mapping[str, Outcome | None]) -> int:
-    """Enter all the outcomes or none, and count those that changed."""
+def edit_case(
+    study_id: str,
+    details: Mapping[str, Any] | None = None,
+    *,
+    new_id: str | None = None,
+    exam_number: int | None = None,
+) -> None:
+    """Make all of these changes or none.
+
+    Parameters
+    ----------
+    details
+        The fields of ``Details`` to change, with None for unknown.
+    new_id
+        A correction of the study ID.
+    exam_number
+        Another of the child's exams to list, export and train on.
+    """
     with writing() as db:
-        return sum(
-            write_outcome(db, case_row(db, study_id), outcome)
-            for study_id, outcome in outcomes.items()
-        )
-
-
-def set_details(study_id: str, details: Details) -> None:
-    with writing() as db:
-        write_details(db, case_row(db, study_id), details)
-
-
-def rename_case(study_id: str, new_id: str) -> None:
-    """Correct a mistyped study ID."""
-    new_id = check_study_id(new_id)
-    with writing() as db:
-        case, taken = case_row(db, study_id), find_row(db, new_id)
-        if taken and taken["id"] != case["id"]:
-            raise InputError(f"The study ID “{taken['study_id']}” belongs to another case.")
-        if new_id != case["study_id"]:
-            db.execute(
-                "UPDATE cases SET study_id = ?, study_key = ? WHERE id = ?",
-                (new_id, label_key(new_id), case["id"]),
-            )
-            log(db, f"Study ID changed from “{case['study_id']}” to “{new_id}”.", case["id"])
+        case = case_row(db, study_id)
+        write_details(db, case, details or {})
+        if new_id is not None:
+            _rename(db, case, check_study_id(new_id))
+        if exam_number not in (None, case["exam_id"]):
+            _use_exam(db, case, exam_number)
 
 
 def set_blinded(on: bool) -> None:
@@ -92,8 +91,9 @@ def write_outcome(
     return True
 
 
-def write_details(db: Database, case: sqlite3.Row, details: Details) -> None:
+def write_details(db: Database, case: sqlite3.Row, given: Mapping[str, Any]) -> None:
     before, changes = details_of(case), []
+    details = replace(before, **given)
     for name, label in DETAIL_LABELS.items():
         old, new = getattr(before, name), getattr(details, name)
         if old != new:
@@ -102,3 +102,25 @@ def write_details(db: Database, case: sqlite3.Row, details: Details) -> None:
             changes.append(f"{label}: {describe_detail(new)}{was}.")
     if changes:
         log(db, " ".join(changes), case["id"])
+
+
+def _rename(db: Database, case: sqlite3.Row, new_id: str) -> None:
+    taken = find_row(db, new_id)
+    if taken and taken["id"] != case["id"]:
+        raise InputError(f"The study ID “{taken['study_id']}” belongs to another case.")
+    if new_id != case["study_id"]:
+        db.execute(
+            "UPDATE cases SET study_id = ?, study_key = ? WHERE id = ?",
+            (new_id, label_key(new_id), case["id"]),
+        )
+        log(db, f"Study ID changed from “{case['study_id']}” to “{new_id}”.", case["id"])
+
+
+def _use_exam(db: Database, case: sqlite3.Row, number: int | None) -> None:
+    own = "SELECT id FROM exams WHERE case_id = ? AND injured = ?"
+    if number not in {row[0] for row in db.execute(own, (case["id"], case["injured"]))}:
+        raise InputError(
+            f"“{case['study_id']}” has no exam {number} of the injured {case['injured']} wrist."
+        )
+    db.execute("UPDATE cases SET exam_id = ? WHERE id = ?", (number, case["id"]))
+    log(db, f"Exam {number} is now used in place of exam {case['exam_id']}.", case["id"])

@@ -70,11 +70,15 @@ def case_row(db: Database, study_id: str) -> sqlite3.Row:
     return row
 
 
+def export_code(row: sqlite3.Row) -> str:
+    return f"case-{row['token'][:12]}"
+
+
 def details_of(row: sqlite3.Row) -> Details:
-    values = {name: row[name] for name in DETAIL_LABELS if row[name] is not None}
-    return Details(
-        **values | {name: bool(values[name]) for name in {"ice", "analgesia"} & {*values}}
-    )
+    values = {name: row[name] for name in DETAIL_LABELS}
+    for name in ("ice", "analgesia"):
+        values[name] = None if row[name] is None else bool(row[name])
+    return Details(**values)
 
 
 def _case(db: Database, row: sqlite3.Row) -> Case:
@@ -82,6 +86,7 @@ def _case(db: Database, row: sqlite3.Row) -> Case:
     exams = db.execute("SELECT * FROM exams WHERE case_id = ? ORDER BY id", (row["id"],))
     return Case(
         row["study_id"],
+        export_code(row),
         row["injured"],
         row["outcome"],
         row["outcome_note"],

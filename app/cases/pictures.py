@@ -42,7 +42,7 @@ class PackedView(NamedTuple):
         return hashlib.sha256(self.header.encode() + self.arrays).hexdigest()
 
 
-def pack(view: Average) -> PackedView:
+def pack(view: Average, *, compress: bool = True) -> PackedView:
     info = _fields(view.info, _INFO) | {"warnings": view.info.warnings}
     for name in _CONDITION_SETS:
         conditions = getattr(view.info, name)
@@ -63,7 +63,7 @@ def pack(view: Average) -> PackedView:
     if view.half_gap_c is not None:
         arrays["half_gap_c"] = view.half_gap_c
     file = io.BytesIO()
-    np.savez_compressed(file, **arrays)
+    (np.savez_compressed if compress else np.savez)(file, **arrays)
     return PackedView(json.dumps(header, default=np.generic.item), file.getvalue())
 
 

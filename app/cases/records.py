@@ -1,7 +1,10 @@
 """The plain values that go into the store and come out of it."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from datetime import datetime
+from operator import attrgetter
 from typing import Literal, NamedTuple, TypeAlias
 
 from ...thermal.wrist import Side
@@ -21,6 +24,7 @@ OUTCOME_LABELS: dict[str, Outcome | None] = {
     **dict.fromkeys(("", "pending", "awaiting", AWAITING.lower()), None),
 }
 
+_DIGITS = re.compile(r"\d+")
 MAX_ID_CHARACTERS = 64
 MAX_NOTE_CHARACTERS = 2000
 SEXES = ("female", "male", "other")
@@ -77,6 +81,10 @@ class CaseSummary(NamedTuple):
     demonstration: bool
     simulated: bool
 
+    @property
+    def result(self) -> str:
+        return _describe_score(self)
+
 
 @dataclass(frozen=True)
 class Score:
@@ -94,6 +102,10 @@ class Score:
     high: float | None
     reason: str | None  # why there is no score
     remedy: str | None
+
+    @property
+    def result(self) -> str:
+        return _describe_score(self)
 
 
 @dataclass(frozen=True)
@@ -114,6 +126,7 @@ class SavedExam:
 @dataclass(frozen=True)
 class Case:
     study_id: str
+    code: str  # stands in for the study ID in a de-identified export
     injured: Side
     outcome: Outcome | None
     outcome_note: str
@@ -151,13 +164,29 @@ def describe_detail(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def describe_score(score: float | None, *, hidden: bool, demonstration: bool) -> str:
-    if hidden:
+def _describe_score(given: CaseSummary | Score) -> str:
+    if given.hidden:
         return "hidden"
-    if score is None:
+    if given.score is None:
         return "no result"
-    return f"{score:.2f} (demonstration)" if demonstration else f"{score:.2f}"
+    return f"{given.score:.2f}{' (demonstration)' if given.demonstration else ''}"
 
 
 def local_time(stored: str) -> str:
     return datetime.fromisoformat(stored).astimezone().strftime("%Y-%m-%d %H:%M")
+
+
+def sort_cases(
+    cases: Iterable[CaseSummary], by: str, *, reverse: bool = False
+) -> list[CaseSummary]:
+    """Sort by a field, with "WS-9" before "WS-10". Unknown and hidden values always come last."""
+    known: list[CaseSummary] = []
+    unknown: list[CaseSummary] = []
+    for case in cases:
+        (unknown if getattr(case, by) is None else known).append(case)
+    key = _natural_order if by == "study_id" else attrgetter(by)
+    return sorted(known, key=key, reverse=reverse) + unknown
+
+
+def _natural_order(case: CaseSummary) -> str:
+    return _DIGITS.sub(lambda digits: digits[0].zfill(MAX_ID_CHARACTERS), case.study_id.casefold())

@@ -10,12 +10,13 @@ from typing import Any, TypeAlias
 from ...thermal.features import FEATURE_NAMES
 from ..exam import Exam
 from .database import blinded, reading
-from .listing import STANDING, details_of
+from .listing import STANDING, details_of, export_code
 from .records import AWAITING, FRACTURE, NO_FRACTURE, describe_detail
 
 TableRow: TypeAlias = dict[str, Any]
 
 SCORED, FEATURES_ONLY, NO_RESULT, ERROR = "scored", "features only", "no result", "error"
+STATUSES = (SCORED, FEATURES_ONLY, NO_RESULT, ERROR)
 HIDDEN_NOTE = "hidden until the outcome is entered"
 DEMONSTRATION_NOTE = "demonstration"
 
@@ -126,6 +127,7 @@ def training_set() -> TrainingSet:
 def _case_row(case: sqlite3.Row, later: sqlite3.Row | None, hide: bool) -> TableRow:
     features = json.loads(case["features"] or "{}")
     row = {"id": case["study_id"], "injured": case["injured"], "xray": case["outcome"]}
+    row["code"] = export_code(case)
     for name, value in details_of(case).known().items():
         row[name] = describe_detail(value) if isinstance(value, bool) else value
     row |= _result(case, measured=bool(features))

@@ -49,9 +49,8 @@ TABLES = (
     )""",
     """CREATE TABLE models (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
-        content_sha256 TEXT NOT NULL UNIQUE,
+        fingerprint TEXT NOT NULL UNIQUE,
         name TEXT NOT NULL, trained_on TEXT NOT NULL, demonstration INTEGER NOT NULL,
-        fingerprint TEXT NOT NULL,
         added_at TEXT NOT NULL, added_by TEXT NOT NULL,
         listed INTEGER NOT NULL DEFAULT 0,  -- otherwise it is kept only to remake its scores
         content TEXT NOT NULL

@@ -15,6 +15,11 @@ def store_path() -> Path:
     return data_folder() / "cases.sqlite"
 
 
+def batch_folder() -> Path:
+    """Name where a batch keeps the pictures that it has finished, so that it can resume."""
+    return data_folder() / "batch-progress"
+
+
 def is_blinded() -> bool:
     if not store_path().exists():
         return False

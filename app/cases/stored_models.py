@@ -1,6 +1,5 @@
 """The site's models, and which of them scores new exams."""
 
-import hashlib
 from typing import NamedTuple
 
 from ...models import FuzzyModel, model_from_json
@@ -109,27 +108,20 @@ def active_number(db: Database) -> int | None:
     return row[0] if row else None
 
 
-def model_content(model: FuzzyModel) -> tuple[str, str]:
-    """Give a model's stored text, and the hash that tells it from every other."""
-    content = model.to_json()
-    return content, hashlib.sha256(content.encode()).hexdigest()
-
-
 def keep_model(db: Database, model: FuzzyModel) -> int:
-    content, sha256 = model_content(model)
-    if row := db.execute("SELECT id FROM models WHERE content_sha256 = ?", (sha256,)).fetchone():
+    kept = db.execute("SELECT id FROM models WHERE fingerprint = ?", (model.fingerprint,))
+    if row := kept.fetchone():
         return row[0]
     return insert(
         db,
         "models",
-        content_sha256=sha256,
         name=model.name,
         trained_on=model.trained_on,
         demonstration=model.is_demonstration,
         fingerprint=model.fingerprint,
         added_at=now(),
         added_by=operator(),
-        content=content,
+        content=model.to_json(),
     )
 
 
