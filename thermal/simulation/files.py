@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import os
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from boltons.fileutils import atomic_save
 from ..errors import RecordingError
 from ..formats import open_recording
 from ..formats.writer import T630SC, counts_from_celsius, encode_frame
+from ..parallel import map_in_order
 from ..progress import Steps, part
 from .children import cohort
 from .scenario import FRAME_RATE_HZ, ScenarioError
@@ -22,7 +23,6 @@ from .scene import Scene
 SUFFIXES = (".seq", ".csq")
 TABLE_NAME = "cases.csv"
 CSQ_ERROR_COUNTS = 4  # the most that the lossy coding changes a pixel; about 24 mK on skin
-_FRAMES_AT_ONCE = 16
 
 
 def truth_path(recording_path: Path) -> Path:
@@ -49,13 +49,12 @@ def write_recording(scene: Scene, path: str | os.PathLike[str]) -> Steps[None]:
     with (
         atomic_save(str(truth_path(path)), overwrite_part=True) as truth_file,
         atomic_save(str(path), overwrite_part=True) as file,
-        ThreadPoolExecutor(min(os.cpu_count() or 1, _FRAMES_AT_ONCE)) as pool,
+        closing(map_in_order(encode, range(len(scene)))) as frames,
     ):
         truth_file.write(json.dumps(scene.truth.to_json(), allow_nan=False).encode())
-        for start in range(0, len(scene), _FRAMES_AT_ONCE):
-            stop = min(start + _FRAMES_AT_ONCE, len(scene))
-            file.writelines(pool.map(encode, range(start, stop)))
-            yield stop / len(scene)
+        for written, frame in enumerate(frames, start=1):
+            file.write(frame)
+            yield written / len(scene)
 
 
 def write_cohort(

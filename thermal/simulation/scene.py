@@ -200,6 +200,7 @@ class _SceneRecording(Recording):
             ROWS,
             duration_s=(len(scene) - 1) / FRAME_RATE_HZ,
             frame_rate_hz=FRAME_RATE_HZ,
+            simulated=True,
         )
 
     def __getitem__(self, index: int) -> Image:

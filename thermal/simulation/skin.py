@@ -23,13 +23,14 @@ def healthy_skin_c(
 ) -> Image:
     """Paint the straight limb. The ``child``'s stream sets what both limbs have in common."""
     along = canvas.along
-    relief_k = log_uniform(child, 0.03, 0.36)  # from plump, even skin to thin, blotchy skin
-    hand_k = relief_k * child.uniform(-3, 5) + own.normal(0, 0.1)
+    relief_k = log_uniform(child, 0.025, 0.36)  # from plump, even skin to thin, blotchy skin
+    hand_k = float(np.clip(child.laplace(0.2, 0.7), -1.8, 2.4)) + own.normal(0, 0.1)
+    hand_k *= min(1, relief_k / 0.1)
     skin = canvas.mottle(own, 0.5, 1.6).copy()
     skin += 0.45 * canvas.mottle(own, 0.15, 1.5)
     skin *= relief_k
     skin += 0.02 * canvas.mottle(own, 0.06)
-    skin += drawn.skin_c + own.normal(0, 0.15) + hand_k * ramp(along, -0.4, 1.0)
+    skin += drawn.skin_c + own.normal(0, 0.15) + hand_k * (ramp(along, -0.9, 0.9) - 0.4)
     skin += child.uniform(-0.2, 0.6) * ramp(along, -0.8, -3.5)
 
     _add_landmarks(skin, canvas, limb, child, own, relief_k, palm_up=palm_up)

@@ -46,11 +46,10 @@ def test_thumbs_point_inward_unless_the_palms_are_up(palm_up):
     scene = Scene(replace(PLAIN, palm_up=palm_up, wrist_width_px=80))
     for side, inward in (("right", 1), ("left", -1)):
         across, along = limb_coordinates(scene.truth.wrists[side])
-        thumb_level, finger_level = (
-            across[scene.skin_mask(side) & (np.abs(along - at) < 0.15)].mean() for at in (1.1, 2.2)
-        )
-        bulge = thumb_level - finger_level / 2  # beside the line from the wrist to the fingers
-        assert bulge * inward * (-1 if palm_up else 1) > 0.1
+        skin = scene.skin_mask(side)
+        slope = across[skin & (along > 2)].mean() / along[skin & (along > 2)].mean()
+        aside = (across - slope * along)[skin & (along > 0.8) & (along < 1.4)]
+        assert (aside.max() + aside.min()) * inward * (-1 if palm_up else 1) > 0.25
 
 
 @pytest.mark.parametrize("seed", range(8))
