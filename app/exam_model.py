@@ -12,7 +12,6 @@ RESEARCH_USE = (
     "For research use only; not a medical device. This score cannot rule out a fracture, and must "
     "not decide whether a child has an X-ray."
 )
-BLINDED = "Blinded mode is on: the score and rules are hidden until the X-ray outcome is entered."
 
 
 @cache

@@ -8,8 +8,9 @@ import click
 
 from ...thermal.features import FEATURE_LABELS, FEATURE_UNITS
 from ...thermal.wrist import opposite
+from ..cases import BLINDED_NOTICE
 from ..exam import Exam, Reading
-from ..exam_model import BLINDED, RESEARCH_USE, describe_threshold, describe_training
+from ..exam_model import RESEARCH_USE, describe_threshold, describe_training
 
 MAX_RULES = 12
 
@@ -30,7 +31,7 @@ def _verdict(exam: Exam, blinded: bool) -> list[str]:
         reason, remedy = exam.no_result.reason, exam.no_result.remedy
         return [click.style("No result", bold=True), _wrap(reason), _wrap(f"What to do: {remedy}")]
     if blinded:
-        return [_wrap(BLINDED)]
+        return [_wrap(BLINDED_NOTICE)]
     assert exam.explanation and exam.spread
     score, model = exam.explanation.score, exam.model
     title = "Demonstration score" if model.is_demonstration else "Research score"
