@@ -6,15 +6,18 @@ import numpy as np
 from ..arrays import Floats, Image, Mask
 from ..region import Region
 from .hems import find_hems, steps_c
-from .outline import across
+from .outline import across, unit
 from .silhouette import Pixels, disc, sample, without_gaps
 from .strip import STEPS, Strip
 
-CROP_PX = 128  # the side of the square that a region and its surroundings are drawn into
-SURROUNDINGS = 2.4  # that square's side, over the region's longer side
+SURROUNDINGS = 3.5  # the side of the square that is looked at, over the region's longer side
+CROP_PX = 160  # that square is thinned to this size
 MIN_SHARE = 0.03  # of the region
 MIN_PART = 0.08  # of the region, for each of the two parts that a covering cuts its skin into
-TABLE_HALO = 0.35  # a limb warms the table beside it by up to this share of their contrast
+MIN_CUFF = 0.18  # of the region, for a cuff that is as cool as the table
+# A limb warms the table by up to these shares of their contrast, beside it and further off.
+NEAR_HALO = 0.35
+FAR_HALO = 0.2
 
 
 def find_covering(picture_c: Image, skin: Mask, region: Region) -> bool:
@@ -31,7 +34,7 @@ def find_covering(picture_c: Image, skin: Mask, region: Region) -> bool:
     measured = np.isfinite(crop_c)
     inside = region.moved(-left, -top).mask(crop_c.shape) & measured
     bare = np.ascontiguousarray(skin[window])
-    if not (inside & bare).any():
+    if not inside.any() or not bare.any():
         return False
     crop_c = without_gaps(crop_c)
     every = np.s_[:: 1 + max(crop_c.shape) // CROP_PX]
@@ -43,28 +46,47 @@ def _hides_skin(picture_c: Pixels, skin: Mask, inside: Mask) -> bool:
     """Tell whether the part of a region that is not skin is more than the table round the limb."""
     area = np.count_nonzero(inside)
     hidden, bare = inside & ~skin, inside & skin
-    if not bare.any() or np.count_nonzero(hidden) < MIN_SHARE * area:
+    clear = cv2.dilate(skin.view(np.uint8), disc(1)) == 0  # of the blur at the limb's edge
+    if not (skin.any() and clear.any()) or np.count_nonzero(hidden) <= MIN_SHARE * area:
         return False
+    table_c = np.percentile(picture_c[clear], 30)
+    level = (picture_c - table_c) / max(np.median(picture_c[skin]) - table_c, 1)
+    if np.count_nonzero(bare) < MIN_PART * area:
+        return bool(np.median(level[hidden]) > FAR_HALO)
+
     _, _, stats, _ = cv2.connectedComponentsWithStats(bare.view(np.uint8))
     if np.count_nonzero(stats[1:, cv2.CC_STAT_AREA] > MIN_PART * area) > 1:
         return True
     radius_px = max(round(0.2 * np.count_nonzero(bare) ** 0.5), 1)
     between = cv2.morphologyEx(bare.view(np.uint8), cv2.MORPH_CLOSE, disc(radius_px)) > 0
-    # Something unlike the table, away from the blur of the limb's edge.
-    clear = cv2.dilate(skin.view(np.uint8), disc(1)) == 0
-    if clear.any():
-        table_c = np.median(picture_c[clear])
-        contrast_c = np.median(picture_c[bare]) - table_c
-        between |= clear & (np.abs(picture_c - table_c) > TABLE_HALO * contrast_c)
-    return bool(np.count_nonzero(hidden & between) >= MIN_SHARE * area)
+    if np.count_nonzero(hidden & between) > MIN_SHARE * area:
+        return True
+    # The skin ends in the region. That is a cuff if it ends crosswise, and else the limb's side.
+    unlike_table = np.count_nonzero(hidden & clear & (level > NEAR_HALO)) > MIN_SHARE * area
+    if not unlike_table and np.count_nonzero(hidden) < MIN_CUFF * area:
+        return False
+    outward_xy = unit(_middle_xy(hidden) - _middle_xy(bare))
+    # Closing the gaps between the fingers makes a hand longer than it is broad.
+    mitten = cv2.morphologyEx(skin.view(np.uint8), cv2.MORPH_CLOSE, disc(radius_px))
+    ahead, behind = _reaches_px(
+        mitten, _middle_xy(bare), np.array([outward_xy, across(outward_xy)])
+    )
+    crosswise_px, lengthwise_px = (ahead + behind)[::-1]
+    return bool(lengthwise_px > crosswise_px)
+
+
+def _middle_xy(mask: Mask) -> Floats:
+    moments = cv2.moments(mask.view(np.uint8), True)
+    return np.array([moments["m10"], moments["m01"]]) / moments["m00"]
 
 
 def _has_hem(picture_c: Pixels, skin: Mask, inside: Mask) -> bool:
     """Look for the edge of something nearly as warm as the skin, such as a thin bracelet."""
-    moments = cv2.moments((inside & skin).view(np.uint8), True)
-    centre_xy = np.array([moments["m10"], moments["m01"]]) / moments["m00"]
-    centre_xy, direction_xy, width_px = _cross_section(skin, centre_xy)
-    if width_px < 0.3 * moments["m00"] ** 0.5:
+    area = np.count_nonzero(inside & skin)
+    if not area:
+        return False
+    centre_xy, direction_xy, width_px = _cross_section(skin, _middle_xy(inside & skin))
+    if width_px < 0.3 * area**0.5:
         return False
     strip = Strip(centre_xy, direction_xy, width_px, -2, 2, 0.8)
     step_c = steps_c(sample(picture_c, strip.points_xy()))
@@ -81,13 +103,19 @@ def _has_hem(picture_c: Pixels, skin: Mask, inside: Mask) -> bool:
 
 def _cross_section(skin: Mask, point_xy: Floats) -> tuple[Floats, Floats, float]:
     """Give the middle, the normal and the length of the shortest way over the limb at a point."""
-    angles = np.linspace(0, 2 * np.pi, 48, endpoint=False)
+    angles = np.linspace(0, np.pi, 24, endpoint=False)
     rays_xy = np.column_stack([np.cos(angles), np.sin(angles)])
-    radii_px = np.linspace(0, max(skin.shape) / 2, 120)
-    on_skin = sample(skin.view(np.uint8), point_xy + rays_xy[:, None] * radii_px[:, None])
-    # The last skin within a short gap counts, so that a band does not pass for the limb's edge.
-    on_skin = cv2.morphologyEx(on_skin, cv2.MORPH_CLOSE, np.ones((1, 17)))
-    ahead_px, behind_px = (np.cumprod(on_skin, axis=1).sum(axis=1) * radii_px[1]).reshape(2, -1)
+    ahead_px, behind_px = _reaches_px(skin.view(np.uint8), point_xy, rays_xy)
     best = int(np.argmin(ahead_px + behind_px))
     middle_xy = point_xy + rays_xy[best] * (ahead_px[best] - behind_px[best]) / 2
     return middle_xy, across(rays_xy[best]), float(ahead_px[best] + behind_px[best])
+
+
+def _reaches_px(skin: Pixels, point_xy: Floats, rays_xy: Floats) -> Floats:
+    """Measure how far the skin runs from a point along each ray, and against it: (2, rays)."""
+    radii_px = np.linspace(0, max(skin.shape) / 2, 160)
+    both_xy = np.concatenate([rays_xy, -rays_xy])
+    on_skin = sample(skin, point_xy + both_xy[:, None] * radii_px[:, None])
+    # Step over short gaps, so that a band does not pass for the limb's edge.
+    on_skin = cv2.morphologyEx(on_skin, cv2.MORPH_CLOSE, np.ones((1, 11)))
+    return (np.cumprod(on_skin, axis=1).sum(axis=1) * radii_px[1]).reshape(2, -1)

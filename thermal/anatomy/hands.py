@@ -7,21 +7,27 @@ import numpy as np
 
 from ..arrays import Floats
 from .neck import USUAL_DISTANCE, USUAL_WIDTH, Neck, find_neck
-from .outline import Digit, Outline, across, find_digits, length, peaks, trace_outlines, unit
+from .outline import Digit, Outline, across, cross, find_digits, length, peaks, trace_outlines, unit
 from .silhouette import Pixels, Silhouette, disc, sample
+from .strip import STEPS, Strip
 
-MIN_PALM_RADIUS_PX = 6
+MIN_PALM_RADIUS_PX = 7
 MAX_PALMS = 12
 # In palm radii.
 DIGIT_REACH = (1.15, 3.9)  # from the palm's centre to a tip
+CUT_PALM_REACH = 6  # where a splint leaves room for only a small circle
+MAX_DIGIT_ASIDE = 1.5  # by how much a digit's line may miss the palm's centre
+FINGER_WIDTH = 0.38  # near the tip
+FINGER_LENGTH = 1.9
 ARM_RING = 1.15
 MIN_ARM_DEPTH = 0.38  # more than any finger's half-width
 
 _ANGLES = np.linspace(0, 2 * np.pi, 120, endpoint=False)
+_WAY = np.linspace((1, 0), (0, 1), 30)
 _RING = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Hand:
     """A hand in working pixels."""
 
@@ -33,7 +39,7 @@ class Hand:
 
 
 def find_hands(silhouette: Silhouette) -> list[Hand]:
-    """Find every hand, the most convincing first. Its wrist may lie outside the picture."""
+    """List the ways to read the shapes as hands, the likeliest first. They may overlap."""
     solid = _without_small_holes(silhouette.warm)
     depth_px = cv2.distanceTransform(np.pad(solid, 1), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
     depth_px = depth_px[1:-1, 1:-1].copy()
@@ -45,22 +51,23 @@ def find_hands(silhouette: Silhouette) -> list[Hand]:
         if label not in outlines:
             outlines[label] = trace_outlines(silhouette, (labels == label).view(np.uint8))
         candidates += _readings(outlines[label], depth_px, palm_xy, radius_px)
-    hands: list[Hand] = []
-    for hand in sorted(candidates, key=lambda hand: -hand.evidence):
-        if not any(same_limb(hand, other) for other in hands):
-            hands.append(hand)
-    return hands
+    return sorted(candidates, key=lambda hand: (hand.wrist.has_arm, hand.evidence), reverse=True)
 
 
-def same_limb(hand: Hand, other: Hand) -> bool:
-    """Tell whether a supposed hand lies on the other's palm or forearm."""
-    offset_xy = hand.palm_xy - other.wrist.centre_xy
-    on_forearm = (
-        offset_xy @ other.wrist.direction_xy < 0
-        and abs(offset_xy @ across(other.wrist.direction_xy)) < 0.7 * other.wrist.width_px
-        and len(hand.digits) < 3
+def is_part_of(hand: Hand, other: Hand) -> bool:
+    """Tell whether a supposed hand is only the other's palm, forearm or fingers."""
+    offset_xy = (hand.palm_xy - other.wrist.centre_xy) / other.wrist.width_px
+    along = offset_xy @ other.wrist.direction_xy
+    aside = abs(offset_xy @ across(other.wrist.direction_xy))
+    on_forearm = along < 0 and aside < 0.7 and len(hand.digits) < 3
+    apart = length(hand.palm_xy - other.palm_xy) / other.radius_px
+    on_fingers = apart < DIGIT_REACH[1] and hand.radius_px < 0.7 * other.radius_px
+    shared = sum(
+        length(digit.tip_xy - its.tip_xy) < its.width_px / 2
+        for digit in hand.digits
+        for its in other.digits
     )
-    return bool(on_forearm or length(hand.palm_xy - other.palm_xy) < 1.5 * other.radius_px)
+    return bool(on_forearm or on_fingers or apart < 1.5 or shared > len(hand.digits) / 2)
 
 
 def _without_small_holes(warm: Pixels) -> Pixels:
@@ -103,35 +110,60 @@ def _readings(
         for digit in find_digits(outline, radius_px)
         if _grows_from(digit, depth_px, palm_xy, radius_px)
     ]
-    if not digits:
-        return []
     ring = sample(depth_px, palm_xy + ARM_RING * radius_px * _RING).astype(float) / radius_px
     ways_xy = []
     for index in np.flatnonzero(peaks(ring, 15) & (ring > MIN_ARM_DEPTH)):
         around = np.maximum(ring - 0.7 * ring[index], 0) * (_RING @ _RING[index] > 0.75)
         ways_xy.append(unit(around @ _RING))
     fan = _fan(digits)
-    axis_xy = unit(np.sum([unit(d.tip_xy - palm_xy) + d.direction_xy for d in fan], axis=0))
+    axis_xy = unit(sum((unit(d.tip_xy - palm_xy) + d.direction_xy for d in fan), np.zeros(2)))
     if len(fan) >= 3 and all(way_xy @ axis_xy > -0.8 for way_xy in ways_xy):
         ways_xy.append(-axis_xy)
 
     hands = []
     for to_elbow_xy in ways_xy:
-        ahead = [digit for digit in digits if digit.direction_xy @ to_elbow_xy < 0.1]
-        wrist = find_neck(outlines, palm_xy, radius_px, to_elbow_xy) if ahead else None
-        if wrist and (len(ahead) >= 3 or wrist.forearm_px > 0.3 * wrist.width_px):
-            evidence = 1 - sum(digit.direction_xy @ to_elbow_xy for digit in ahead)
-            hands.append(Hand(palm_xy, radius_px, ahead, wrist, evidence))
-    if len(fan) >= 4:
-        # Under a cuff or a strap the wrist has no outline, but the fingers say where it is.
-        centre_xy = palm_xy - USUAL_DISTANCE * radius_px * axis_xy
-        wrist = Neck(centre_xy, USUAL_WIDTH * radius_px, axis_xy, 0)
-        hands.append(Hand(palm_xy, radius_px, fan, wrist, len(fan) / 2))
+        heel_xy = _toward_heel(depth_px, palm_xy, radius_px, to_elbow_xy)
+        ahead = [
+            digit
+            for digit in digits
+            if digit.direction_xy @ to_elbow_xy < 0.1
+            and length(digit.tip_xy - palm_xy) < DIGIT_REACH[1] * radius_px
+        ]
+        wrist = find_neck(outlines, heel_xy, radius_px, to_elbow_xy)
+        if wrist and (len(ahead) >= 3 or wrist.has_arm):
+            evidence = -sum(digit.direction_xy @ to_elbow_xy for digit in ahead)
+            hands.append(Hand(heel_xy, radius_px, ahead, wrist, evidence))
+    if len(fan) >= 3:
+        heel_xy = _toward_heel(depth_px, palm_xy, radius_px, -axis_xy)
+        hands.append(_from_fingers(heel_xy, radius_px, fan, axis_xy))
     return hands
+
+
+def _toward_heel(depth_px: Pixels, palm_xy: Floats, radius_px: float, way_xy: Floats) -> Floats:
+    """Slide a circle back to the palm: closed fingers are as broad, and it may lie on them."""
+    strip = Strip(palm_xy, way_xy, radius_px, 0, 1.8, 0.25)
+    broad = sample(depth_px, strip.points_xy()).max(axis=1) > 0.9 * radius_px
+    return palm_xy + max(np.cumprod(broad).sum() / STEPS - 0.5, 0) * radius_px * way_xy
+
+
+def _from_fingers(palm_xy: Floats, radius_px: float, fan: list[Digit], axis_xy: Floats) -> Hand:
+    """Place a wrist that has no outline, as under a splint or where it was iced."""
+    # Part of the palm may be hidden too, and then the fingers tell its size better.
+    webs_xy = palm_xy + radius_px * axis_xy
+    by_width_px = np.median([digit.width_px for digit in fan]) / FINGER_WIDTH
+    by_length_px = max(length(digit.tip_xy - webs_xy) for digit in fan) / FINGER_LENGTH
+    whole_px = max(radius_px, float(by_width_px + by_length_px) / 2)
+    centre_xy = webs_xy - (1 + USUAL_DISTANCE) * whole_px * axis_xy
+    # It beats a neck without an arm only where the palm is plainly cut short.
+    weight = 1 if whole_px > 1.15 * radius_px else 0.7
+    wrist = Neck(centre_xy, USUAL_WIDTH * whole_px, axis_xy)
+    return Hand(palm_xy, radius_px, fan, wrist, weight * len(fan) * (radius_px / whole_px) ** 0.25)
 
 
 def _fan(digits: list[Digit]) -> list[Digit]:
     """Keep the largest group of digits that point roughly the same way."""
+    if not digits:
+        return []
     directions_xy = np.array([digit.direction_xy for digit in digits])
     alike = directions_xy @ directions_xy.T > 0.4
     return [digits[index] for index in np.flatnonzero(alike[alike.sum(axis=1).argmax()])]
@@ -140,10 +172,15 @@ def _fan(digits: list[Digit]) -> list[Digit]:
 def _grows_from(digit: Digit, depth_px: Pixels, palm_xy: Floats, radius_px: float) -> bool:
     offset_xy = digit.tip_xy - palm_xy
     reach_px = float(length(offset_xy))
-    if not DIGIT_REACH[0] < reach_px / radius_px < DIGIT_REACH[1]:
+    if not DIGIT_REACH[0] < reach_px / radius_px < CUT_PALM_REACH:
         return False
-    if unit(offset_xy) @ digit.direction_xy < 0.5:
+    aside = abs(cross(offset_xy, digit.direction_xy)) / radius_px
+    if unit(offset_xy) @ digit.direction_xy < 0.5 or aside > MAX_DIGIT_ASIDE:
         return False
+    # The way from the tip stays on the limb, and crosses no larger palm.
     root_xy = digit.tip_xy - (reach_px - radius_px) * digit.direction_xy
-    path_xy = np.concatenate([np.linspace(digit.tip_xy, root_xy), np.linspace(root_xy, palm_xy)])
-    return bool((sample(depth_px, path_xy) > 0).mean() > 0.85)
+    path_xy = np.concatenate([_WAY @ [digit.tip_xy, root_xy], _WAY @ [root_xy, palm_xy]])
+    depths_px = sample(depth_px, path_xy)
+    return bool(
+        np.count_nonzero(depths_px) > 0.85 * depths_px.size and depths_px.max() < 1.1 * radius_px
+    )

@@ -8,11 +8,12 @@ from ..arrays import Floats
 from .outline import Outline, across, cross, length, unit
 
 # In palm radii, the radius of the largest circle inside the hand: about half the hand's breadth.
-USUAL_DISTANCE = 1.3  # from the palm's centre to the wrist
+USUAL_DISTANCE = 1.2  # from the palm's centre to the wrist
 USUAL_WIDTH = 1.35
 WIDTH_RANGE = (0.85, 1.85)
 SIDES_START = 0.6
 SIDES_LENGTH = 3.4
+HOLLOW_ARC = 0.4
 CORNER_ARC = 0.14
 # A sharper outward corner is a cuff or a cut. The base of the thumb bulges more than a forearm.
 HAND_CORNER_RAD = np.radians(45)
@@ -25,7 +26,14 @@ class Neck:
     centre_xy: Floats
     width_px: float
     direction_xy: Floats  # toward the fingers
-    forearm_px: float  # how far both sides of the forearm could be followed
+    forearm_px: float = 0  # how far both sides of the forearm could be followed
+    flare: float = 0  # the width that it gains toward the elbow, over its length
+    wobble: float = 0  # how far its sides stray from smooth curves, in wrist widths
+
+    @property
+    def has_arm(self) -> bool:
+        """Whether enough of a smooth forearm shows to trust the measurement."""
+        return self.forearm_px > 0.25 * self.width_px and self.wobble < 0.02 and self.flare < 0.5
 
 
 def find_neck(
@@ -42,7 +50,8 @@ def find_neck(
     # A slim forearm is nearly as narrow for a long way, so the usual distance breaks the tie.
     # A weighted mean of the best chords moves less with noise than the single best.
     cost = chords + 0.25 * (distances - USUAL_DISTANCE) ** 2 + 0.2 * distances
-    weights = np.exp((cost.min() - cost) / 0.015)
+    cost -= 0.8 * (_hollow(first, radius_px)[:, None] - _hollow(second, radius_px))
+    weights = np.exp((cost.min() - cost) / 0.025)
     weights /= weights.sum()
     width = float((weights * chords).sum())
     if not WIDTH_RANGE[0] < width < WIDTH_RANGE[1]:
@@ -52,14 +61,41 @@ def find_neck(
 
     # A short forearm says little of its direction; the hand's own axis then counts for more.
     heading = 0.02 * unit(centre_xy - palm_xy)
-    seen_px = []
+    seen_px, forearm = [], []
     for way, side, share in (1, first, weights.sum(axis=1)), (-1, second, weights.sum(axis=0)):
         beyond_px = np.arange(len(side)) - share @ np.arange(len(side))
         seen_px.append(float(beyond_px[-1]))
+        forearm.append(side[beyond_px >= 0])
         emphasis = np.sin(np.pi * np.clip(beyond_px[1:] / (1.6 * width_px), 0, 1)) ** 0.5
         run_xy = emphasis @ np.diff(side, axis=0) / width_px
         heading = heading + run_xy - way * FOREARM_TAPER_RAD * across(run_xy)
-    return Neck(centre_xy, width_px, -unit(heading), min(seen_px))
+    # Where a strap ends the sides early, the limb may have gone on narrowing under it.
+    cut_short = max(1 - min(seen_px) / (0.2 * width_px), 0)
+    lacking_px = max(USUAL_DISTANCE * radius_px - length(centre_xy - palm_xy), 0)
+    centre_xy = centre_xy + cut_short * lacking_px * unit(heading)
+    shape = _forearm_shape([(side - centre_xy) / width_px for side in forearm], unit(heading))
+    return Neck(centre_xy, width_px, -unit(heading), min(seen_px), *shape)
+
+
+def _forearm_shape(sides: list[Floats], to_elbow_xy: Floats) -> tuple[float, float]:
+    """Give a forearm's flare and wobble, from its two sides in wrist widths."""
+    flare = wobble = 0.0
+    for side in sides:
+        if len(side) < 6:
+            return 0, 0
+        along, aside = side @ to_elbow_xy, np.abs(side @ across(to_elbow_xy))
+        terms = np.vander(along, 3)
+        fitted = terms @ np.linalg.lstsq(terms, aside)[0]
+        flare += (fitted[-1] - fitted[0]) / max(np.ptp(along), 0.1)
+        wobble = max(wobble, float(np.std(aside - fitted)))
+    return flare, wobble
+
+
+def _hollow(side_xy: Floats, radius_px: float) -> Floats:
+    """Measure how far each point lies aside of the line between its neighbours, in palm radii."""
+    index, arc = np.arange(len(side_xy)), round(HOLLOW_ARC * radius_px)
+    before, after = (side_xy.take(index + steps, axis=0, mode="clip") for steps in (-arc, arc))
+    return cross(side_xy - before, unit(after - before)) / radius_px
 
 
 def _side(

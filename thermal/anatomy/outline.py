@@ -29,6 +29,8 @@ class Outline:
 class Digit:
     tip_xy: Floats
     direction_xy: Floats  # unit vector toward the tip
+    width_px: float
+    slender: bool  # long, with nearly parallel sides, as no petal or corner is
 
 
 def length(vectors_xy: Floats) -> Floats:
@@ -101,7 +103,18 @@ def find_digits(outline: Outline, radius_px: float) -> list[Digit]:
         & (width < DIGIT_WIDTH[1])
         & (near_tip > 0.56 * width)
     )
-    return [Digit(outline.points_xy[i], unit(forward[i])) for i in np.flatnonzero(found)]
+    digits = []
+    for index in np.flatnonzero(found):
+        left_xy, right_xy = (
+            outline.points_xy.take(index + way * round(1.7 * steps), axis=0, mode="wrap")
+            for way in (1, -1)
+        )
+        tip_xy, direction_xy = outline.points_xy[index], unit(forward[index])
+        ratio = length(left_xy - right_xy) / radius_px / width[index]
+        straight = (tip_xy - (left_xy + right_xy) / 2) @ direction_xy > 1.3 * steps
+        slender = bool(straight and 0.8 < ratio < 1.4)
+        digits.append(Digit(tip_xy, direction_xy, width[index] * radius_px, slender))
+    return digits
 
 
 def peaks(values: Floats, steps: int) -> Mask:

@@ -7,7 +7,7 @@ from .hands import Hand
 from .outline import across, cross, length, unit
 
 MAX_ANGLE_RAD = np.radians(125)  # between the forearms; beyond it they could be two people's
-MAX_SIZE_RATIO = 1.4  # of the palms of one child
+MAX_SIZE_RATIO = 1.45  # of one child's wrists, one of them swollen
 # In wrist widths.
 MIN_APART = 0.8
 FOREARM_LENGTH = 4.3
@@ -18,7 +18,7 @@ def tell_sides(hands: list[Hand]) -> list[Side | None]:
     unknown: list[Side | None] = [None] * len(hands)
     if len(hands) != 2:
         return unknown
-    smaller_px, larger_px = sorted(hand.radius_px for hand in hands)
+    smaller_px, larger_px = sorted(hand.wrist.width_px for hand in hands)
     first, second = (hand.wrist for hand in hands)
     if larger_px > MAX_SIZE_RATIO * smaller_px:
         return unknown

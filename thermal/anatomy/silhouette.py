@@ -13,12 +13,13 @@ from ..arrays import Floats, Image
 Pixels: TypeAlias = NDArray[Any]  # (rows, cols), of whichever type OpenCV returned
 
 WORKING_PIXELS = 320 * 240
-ROOM_TO_BODY_C = (12.0, 38.0)  # ice and hot drinks must not set the levels
+ROOM_TO_BODY_C = (12.0, 41.0)  # ice and hot drinks must not set the levels
 MIN_CONTRAST_C = 1.5
-MIN_SKIN_C = 22.0
+MIN_SKIN_C = 19.0
 # Shares of the way from the table's temperature to the skin's.
 SURELY_TABLE = 0.2
 SURELY_LIMB = 0.6
+WARMEST = 0.7
 RELIEF = 0.2
 
 
@@ -30,6 +31,7 @@ class Silhouette:
     warm: Pixels  # 1 on a warm shape, otherwise 0
     table_c: float
     skin_c: float
+    bare: bool = True  # False where the shapes are not meant to match the bare skin
 
 
 def disc(radius_px: int) -> Pixels:
@@ -50,15 +52,22 @@ def sample(pixels: Pixels, points_xy: Floats) -> Pixels:
 
 
 def without_gaps(picture_c: Image) -> Pixels:
-    """Fill a dead pixel from its neighbours, and a larger gap with the level of the table."""
-    picture_c = np.asarray(picture_c, np.float32)
+    """Fill each unmeasured patch from its rim: skin where it saturated, table in a blank corner."""
     measured = np.isfinite(picture_c)
     if measured.all():
         return picture_c
-    known_c = picture_c[measured]
-    table_c = np.percentile(known_c[:: 1 + known_c.size // 5000], 20) if known_c.size else 0
-    filled_c = np.where(measured, picture_c, np.float32(table_c))
-    return np.where(measured, filled_c, cv2.morphologyEx(filled_c, cv2.MORPH_CLOSE, disc(2)))
+    if not measured.any():
+        return np.zeros_like(picture_c)
+    known_c = np.where(measured, picture_c, np.float32(-273))
+    nearby_c = cv2.dilate(known_c, np.ones((3, 3), np.uint8))
+    count, labels = cv2.connectedComponents((~measured).view(np.uint8))
+    rim = ~measured & (nearby_c > -273)
+    rim_labels, rim_c = labels[rim], nearby_c[rim]
+    sizes = np.bincount(rim_labels, minlength=count)
+    medians_c = rim_c[np.lexsort((rim_c, rim_labels))][
+        np.cumsum(sizes) - (sizes + 1) // 2 - (sizes == 0)
+    ]
+    return np.where(measured, picture_c, medians_c[labels])
 
 
 def working_copy(picture_c: Image) -> Pixels:
@@ -70,13 +79,24 @@ def working_copy(picture_c: Image) -> Pixels:
 
 
 def silhouettes(small_c: Pixels) -> Iterator[Silhouette]:
-    """Yield the likeliest silhouette, then those for a warm mat and for chilled hands."""
+    """Yield the likeliest silhouette, and then those that suit harder pictures."""
     values_c = np.sort(small_c[::3, ::3], axis=None)
-    cool_c, warm_c = _split(values_c)
-    for group_c in values_c, warm_c, cool_c:
+    # The warmer values part a warm mat from the hands, and the cooler ones a chilled hand from
+    # the table.
+    for group_c in values_c, *_split(values_c)[::-1]:
         table_c, skin_c = (float(part[part.size // 2]) for part in _split(group_c))
-        if skin_c - table_c >= MIN_CONTRAST_C and skin_c >= MIN_SKIN_C:
-            yield Silhouette(small_c, _flood(small_c, table_c, skin_c), table_c, skin_c)
+        if skin_c - table_c < MIN_CONTRAST_C or skin_c < MIN_SKIN_C:
+            continue
+        level = (small_c - table_c) / (skin_c - table_c)
+        yield Silhouette(small_c, _flood(level), table_c, skin_c)
+        if group_c is values_c:
+            # Without a handprint that merges with cold fingers; then with splints and iced skin.
+            unlike_table = (np.abs(level) > SURELY_TABLE).view(np.uint8)
+            for warm in (
+                (level > WARMEST).view(np.uint8),
+                cv2.morphologyEx(unlike_table, cv2.MORPH_CLOSE, disc(2)),
+            ):
+                yield Silhouette(small_c, warm, table_c, skin_c, bare=False)
 
 
 def _split(sorted_c: Pixels) -> tuple[Pixels, Pixels]:
@@ -89,18 +109,20 @@ def _split(sorted_c: Pixels) -> tuple[Pixels, Pixels]:
     return sorted_c[:cut], sorted_c[cut:]
 
 
-def _flood(small_c: Pixels, table_c: float, skin_c: float) -> Pixels:
+def _flood(level: Pixels) -> Pixels:
     """Grow sure table and sure limb until they meet at the sharpest edge between them.
 
     No one threshold would do: a cool finger can be colder than the table beside a warm palm.
     """
     # The watershed overwrites the outermost pixels.
-    level = (np.pad(small_c, 1, mode="edge") - table_c) / (skin_c - table_c)
+    level = np.pad(level, 1, mode="edge")
     # Between two digits the table is warm, but lies in a trough; a cool finger is a ridge.
     span = np.ones((15, 15), np.uint8)
     trough = cv2.morphologyEx(level, cv2.MORPH_BLACKHAT, span) > RELIEF
     ridge = cv2.morphologyEx(level, cv2.MORPH_TOPHAT, span) > RELIEF
-    table = (level < SURELY_TABLE) | (trough & (level < SURELY_LIMB))
+    # The foot of a sharp edge parts a limb from a handprint or a sleeve that it touches.
+    foot = cv2.dilate(level, disc(2)) - level > RELIEF
+    table = (level < SURELY_TABLE) | ((trough | foot) & (level < SURELY_LIMB))
     limb = ~table & ((level > SURELY_LIMB) | ridge)
     markers = table + 2 * limb.astype(np.int32)
     grey = (np.clip(level, 0, 1) * 255).astype(np.uint8)

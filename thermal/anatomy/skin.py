@@ -12,6 +12,7 @@ from .silhouette import Pixels, Silhouette, sample
 from .strip import STEPS, Strip
 
 SHARP_RIM = 0.2  # share of the contrast that is lost within a pixel or two at an object's edge
+SOFT_FALL = 0.35  # share of a fall that conduction allows within a tenth of the wrist's width
 MAX_SKIN_DROP_C = 1.5  # bare skin is about as warm beyond a strap as before it
 # In wrist widths.
 SEARCHED_HALF_WIDTH = 0.35
@@ -22,11 +23,28 @@ def bare_skin(silhouette: Silhouette, wrists: Sequence[Neck]) -> Pixels:
     """Mark bare skin with ones, in working pixels."""
     skin = _with_cool_patches(silhouette)
     for wrist in wrists:
-        strip = Strip(wrist.centre_xy, wrist.direction_xy, wrist.width_px, -5, 0.7, 1)
-        worn = _worn(strip, sample(silhouette.picture_c, strip.points_xy()))
-        if worn.any():
-            skin[strip.paste(worn, skin.shape)] = 0
+        strip = Strip(wrist.centre_xy, wrist.direction_xy, wrist.width_px, -5, 1.2, 1)
+        strip_c = sample(silhouette.picture_c, strip.points_xy())
+        for value, part in (
+            (1, _chilled(strip, strip_c, strip.cut(skin))),
+            (0, _worn(strip, strip_c)),
+        ):
+            if part.any():
+                skin[strip.paste(part, skin.shape)] = value
     return skin
+
+
+def _chilled(strip: Strip, strip_c: Pixels, skin: Pixels) -> Mask:
+    """Mark a wrist that fades to the table's temperature with no hem: it is iced, but bare."""
+    middle, near = np.abs(strip.aside) <= SEARCHED_HALF_WIDTH, strip.along > -1.5
+    missing = near & (skin[:, middle].mean(axis=1) < 0.7)
+    if missing[np.abs(strip.along) < 0.5].any():
+        near_c = strip_c[np.ix_(near, middle)]
+        gap = STEPS // 10
+        steepest_c = np.median(np.abs(near_c[gap:] - near_c[:-gap]).max(axis=0))
+        if steepest_c < SOFT_FALL * np.median(np.ptp(near_c, axis=0)):
+            return missing[:, None] & (np.abs(strip.aside) < 0.47)
+    return np.zeros(skin.shape, bool)
 
 
 def _with_cool_patches(silhouette: Silhouette) -> Pixels:
@@ -47,7 +65,7 @@ def _worn(strip: Strip, strip_c: Pixels) -> Mask:
     step_c = steps_c(strip_c)
     middle = np.abs(strip.aside) <= SEARCHED_HALF_WIDTH
     worn = np.zeros(strip_c.shape, bool)
-    for hem in find_hems(step_c, np.broadcast_to(middle, worn.shape)):
+    for hem in find_hems(step_c, middle & (strip.along < 0.7)[:, None]):
         beyond = (hem_rows(hem, step_c) - np.arange(len(hem))[:, None]) / STEPS
         crossed = hem.any(axis=0)
 

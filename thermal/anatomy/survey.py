@@ -10,10 +10,10 @@ import numpy as np
 from ..arrays import Image, Mask
 from ..errors import ThermalError
 from ..wrist import Wrist
-from .hands import Hand, find_hands
 from .limbs import share_skin
+from .search import search
 from .sides import tell_sides
-from .silhouette import Silhouette, silhouettes, working_copy
+from .silhouette import working_copy
 from .skin import bare_skin
 
 MIN_SIDE_PX = 16
@@ -47,7 +47,8 @@ def find_anatomy(picture_c: Image) -> Anatomy:
             f"This array has the shape {picture_c.shape}, and a picture has rows and columns "
             "only. Pass one frame in degrees Celsius, such as recording[0]."
         )
-    silhouette, hands = _best_view(picture_c)
+    large_enough = min(picture_c.shape) >= MIN_SIDE_PX
+    silhouette, hands = search(working_copy(picture_c)) if large_enough else (None, [])
     if silhouette is None:
         return Anatomy(np.zeros(picture_c.shape, bool), [])
     size_px = np.array(picture_c.shape[::-1])
@@ -66,19 +67,6 @@ def find_anatomy(picture_c: Image) -> Anatomy:
     skin = cv2.resize(cv2.blur(small, (3, 3)), picture_c.shape[::-1]) > 200
     wrists = sorted(wrists[:2], key=lambda wrist: (wrist.side == "left", wrist.centre_xy))
     return Anatomy(skin & np.isfinite(picture_c), wrists)
-
-
-def _best_view(picture_c: Image) -> tuple[Silhouette | None, list[Hand]]:
-    """Take the first silhouette that shows a pair of hands, or else the one that shows most."""
-    best: tuple[Silhouette | None, list[Hand]] = None, []
-    if min(picture_c.shape) >= MIN_SIDE_PX:
-        for silhouette in silhouettes(working_copy(picture_c)):
-            hands = find_hands(silhouette)
-            if best[0] is None or len(hands) > len(best[1]):
-                best = silhouette, hands
-            if len(hands) >= 2:
-                break
-    return best
 
 
 def find_wrists(picture_c: Image) -> list[Wrist]:

@@ -1,0 +1,120 @@
+"""Whether a shape with a neck is really a hand, and not a leaf, a pipe, a bird or a handprint."""
+
+import cv2
+import numpy as np
+
+from .hands import Hand
+from .outline import across, length, unit
+from .silhouette import Pixels, Silhouette, sample
+from .strip import STEPS, Strip
+
+LIVING_C = (19.0, 39.5)
+MIN_UNFINGERED_C = 25.0
+MIN_UNFINGERED_RADIUS_PX = 13
+FINGER_FAN_RAD = np.radians(40)
+MAX_ROUGHNESS_C = 0.35
+MIN_FINGER_CONTRAST_C = 0.7
+MAX_BEND_RAD = np.radians(45)  # between hand and forearm
+# Shares of the contrast between palm and table.
+MAX_ROUGHNESS = 0.045
+SOFT_STEP = 0.3  # over a fifth of the palm's radius
+
+
+def palm_c(silhouette: Silhouette, hand: Hand) -> float:
+    """Give the temperature of the warmer part of a palm, which a splint may half cover."""
+    return float(np.percentile(_along_hand(silhouette.picture_c, hand, -0.5, 1.5), 85))
+
+
+def is_hand(silhouette: Silhouette, hand: Hand) -> bool:
+    """Ask for plain fingers or, where they are cold or held together, for a plain forearm."""
+    middle_c = _along_hand(silhouette.picture_c, hand, -0.5, 0.5)
+    skin_c = float(np.median(middle_c))
+    contrast_c = skin_c - silhouette.table_c
+    roughness_c = np.median(np.abs(middle_c - cv2.GaussianBlur(middle_c, (0, 0), STEPS / 8)))
+    axis_xy = unit(hand.palm_xy - hand.wrist.centre_xy)
+    if not (
+        LIVING_C[0] < skin_c < LIVING_C[1]
+        and roughness_c < min(MAX_ROUGHNESS * contrast_c + 0.05, MAX_ROUGHNESS_C)
+        and axis_xy @ hand.wrist.direction_xy > np.cos(MAX_BEND_RAD)
+        and contrast_c > 1
+    ):
+        return False
+    level = (_along_hand(silhouette.picture_c, hand, -4.5, 4.5) - silhouette.table_c) / contrast_c
+    ahead, behind = level[len(level) // 2 :], level[len(level) // 2 :: -1]
+    if _has_fingers(hand) and _finger_contrast_c(silhouette, hand) > MIN_FINGER_CONTRAST_C:
+        # A print fades out where the arm should be.
+        return not (_is_soft(behind) and np.abs(np.median(behind[3 * STEPS :])) < 0.2)
+    return (
+        skin_c > MIN_UNFINGERED_C
+        and _has_forearm(hand)
+        and _has_crisp_wrist(silhouette, hand)
+        and _ends_as_a_hand(hand, ahead)
+    )
+
+
+def _along_hand(pixels: Pixels, hand: Hand, first: float, last: float) -> Pixels:
+    """Cut a strip through the palm, from and to so many palm radii toward the fingers."""
+    axis_xy = unit(hand.palm_xy - hand.wrist.centre_xy)
+    return sample(
+        pixels, Strip(hand.palm_xy, axis_xy, hand.radius_px, first, last, 0.5).points_xy()
+    )
+
+
+def _is_soft(level: Pixels) -> bool:
+    rows = STEPS // 5
+    return bool(np.median((level[:-rows] - level[rows:]).max(axis=0)) < SOFT_STEP)
+
+
+def _has_fingers(hand: Hand) -> bool:
+    slender = sum(digit.slender for digit in hand.digits)
+    axis_xy = unit(hand.palm_xy - hand.wrist.centre_xy)
+    forward = sum(digit.direction_xy @ axis_xy > np.cos(FINGER_FAN_RAD) for digit in hand.digits)
+    needed = 5 if hand.radius_px >= MIN_UNFINGERED_RADIUS_PX else 8
+    return bool(forward >= 3 and len(hand.digits) + slender + hand.wrist.has_arm >= needed)
+
+
+def _finger_contrast_c(silhouette: Silhouette, hand: Hand) -> float:
+    """Measure how much warmer a typical digit is than what lies beside it."""
+    contrasts_c = []
+    for digit in hand.digits:
+        axes = digit.width_px * np.array([across(digit.direction_xy), digit.direction_xy])
+        points_xy = digit.tip_xy + [(0, -1), (-0.9, -0.7), (0.9, -0.7)] @ axes
+        middle_c, *beside_c = sample(silhouette.picture_c, points_xy)
+        contrasts_c.append(middle_c - min(beside_c))
+    return float(np.median(contrasts_c))
+
+
+def _has_forearm(hand: Hand) -> bool:
+    """A forearm has smooth sides and, unlike a pipe or a handle, widens toward the elbow."""
+    wrist = hand.wrist
+    seen = wrist.forearm_px / wrist.width_px
+    least_flare = 0.04 if seen > 0.8 else -0.1
+    return bool(
+        hand.radius_px >= MIN_UNFINGERED_RADIUS_PX
+        and seen > (0.35 if hand.digits else 0.55)
+        and wrist.wobble < 0.012
+        and least_flare < wrist.flare < 0.4
+        and 1.1 < wrist.width_px / hand.radius_px < 1.7
+        and 0.9 < length(hand.palm_xy - wrist.centre_xy) / hand.radius_px < 1.55
+    )
+
+
+def _has_crisp_wrist(silhouette: Silhouette, hand: Hand) -> bool:
+    wrist = hand.wrist
+    strip = Strip(wrist.centre_xy, wrist.direction_xy, wrist.width_px, -0.3, 0, 0.9)
+    profile_c = sample(silhouette.picture_c, strip.points_xy()).mean(axis=0)
+    middle, gap = len(profile_c) // 2, STEPS // 8
+    for outward_c in profile_c[middle:], profile_c[middle::-1]:
+        drop_c = outward_c[0] - outward_c.min()
+        if drop_c < 2 or (outward_c[:-gap] - outward_c[gap:]).max() < 0.42 * drop_c:
+            return False
+    return True
+
+
+def _ends_as_a_hand(hand: Hand, ahead: Pixels) -> bool:
+    """Closed fingers end a finger's length from the palm; cold ones fade away sooner."""
+    warm = np.median(ahead, axis=1) > 0.35
+    reach = np.cumprod(warm).sum() / STEPS
+    if _is_soft(ahead) and reach < 3:
+        return True
+    return bool(hand.digits) and reach > 1.9

@@ -1,0 +1,43 @@
+"""Look at a picture in several ways, until a pair of hands shows."""
+
+from .hands import Hand, find_hands, is_part_of
+from .likeness import is_hand, palm_c
+from .silhouette import Pixels, Silhouette, silhouettes
+
+PRINT_WARMTH = 0.7  # the most that a handprint keeps of a hand's contrast with the table
+
+
+def search(small_c: Pixels) -> tuple[Silhouette | None, list[Hand]]:
+    """Give the silhouette that best shows bare skin, and the hands, the most convincing first."""
+    best, settled = None, False
+    hands: list[Hand] = []
+    for silhouette in silhouettes(small_c):
+        for hand in find_hands(silhouette):
+            rivals = [other for other in hands if is_part_of(hand, other)]
+            improves = hand.wrist.has_arm and all(_yields(other, hand) for other in rivals)
+            if (improves or not rivals) and is_hand(silhouette, hand):
+                hands = [other for other in hands if other not in rivals] + [hand]
+        if best is None or (hands and not settled and silhouette.bare):
+            best = silhouette
+        settled = bool(hands)
+        hands = _without_prints(best, hands)
+        if sum(hand.wrist.has_arm for hand in hands) >= 2:
+            break
+    return best, sorted(hands, key=lambda hand: -hand.evidence)
+
+
+def _yields(found: Hand, new: Hand) -> bool:
+    """A wrist that was placed without its arm gives way to a fuller view of the same hand."""
+    same_way = found.wrist.direction_xy @ new.wrist.direction_xy > 0.5
+    return bool(same_way and not found.wrist.has_arm and new.radius_px > 0.7 * found.radius_px)
+
+
+def _without_prints(silhouette: Silhouette, hands: list[Hand]) -> list[Hand]:
+    """Leave out a hand that is much cooler than another and has no arm."""
+    contrasts_c = [palm_c(silhouette, hand) - silhouette.table_c for hand in hands]
+    return [
+        hand
+        for hand, contrast_c in zip(hands, contrasts_c, strict=True)
+        if contrast_c >= PRINT_WARMTH * max(contrasts_c)
+        or (hand.wrist.has_arm and hand.wrist.forearm_px > 0.6 * hand.wrist.width_px)
+    ]
