@@ -1,0 +1,1 @@
+"""Judging a classifier: intervals, validation, comparison, the published experiments, plots."""
