@@ -1,8 +1,6 @@
 """What every kind of recording offers, whatever its file looks like."""
 
-import os
 from abc import ABC, abstractmethod
-from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -57,6 +55,7 @@ class RecordingInfo:
     warnings: tuple[str, ...] = ()
     unit: str | None = None  # that an export's numbers were read in
     lost_frames: tuple[int, ...] = ()  # not among ``frames``; numbered as the camera wrote them
+    simulated: bool = False  # made by our simulator, not by a camera
 
 
 class Recording(ABC):
@@ -89,7 +88,7 @@ class Recording(ABC):
 
         All cores decode, and never more than a few frames ahead.
         """
-        from concurrent.futures import Future, ThreadPoolExecutor
+        from .parallel import map_in_order
 
         def read(index: int) -> tuple[int, Image | None]:
             try:
@@ -97,16 +96,8 @@ class Recording(ABC):
             except DamagedFrameError:
                 return index, None
 
-        cores = os.cpu_count() or 1
-        ahead = min(2 * cores, _READ_AHEAD_PIXELS // (self.info.width * self.info.height))
-        with ThreadPoolExecutor(cores) as pool:
-            pending: deque[Future[tuple[int, Image | None]]] = deque()
-            for index in indices:
-                pending.append(pool.submit(read, index))
-                if len(pending) > ahead:
-                    yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
+        ahead = _READ_AHEAD_PIXELS // (self.info.width * self.info.height)
+        return map_in_order(read, indices, max_ahead=ahead)
 
     def __enter__(self) -> Self:
         return self

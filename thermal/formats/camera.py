@@ -1,7 +1,6 @@
 """A recording as FLIR's cameras write it: SEQ, CSQ, FFF, or the frame in a radiometric JPEG."""
 
 import zlib
-from collections import defaultdict
 from dataclasses import astuple
 from datetime import UTC, datetime, timedelta, timezone
 
@@ -18,11 +17,12 @@ from .pixels import decode_counts
 from .scan import Frame, Scan, scan
 from .settings import apply_overrides
 from .source import Source
+from .stack import probe_span
 from .timing import measure_timing
-from .wording import REPEATED, SHUTTER, first_few, frozen_warning, name_frames
+from .wording import MIRRORED, REPEATED, SHUTTER, frozen_warning, lost_warning, name_frames
 from .workspace import apply_override, read_override
 
-_PROBE_BYTES = 256
+_SPARE_BYTES = 16  # stills end with a few
 _STATUS_WARNINGS = {
     fff.SHUTTER_CLOSED: "The camera was not measuring in {}, as when its shutter closes.",
     fff.WRONG_LENS: "The camera reports the wrong lens for its calibration in {}.",
@@ -60,6 +60,7 @@ class CameraRecording(Recording):
             mirrored=bool(found.flips & {1, 2}),
             warnings=(*self._warnings, *timing.warnings, *_camera_warnings(found)),
             lost_frames=tuple(found.lost),
+            simulated=found.simulated,
         )
 
     def __getitem__(self, index: int) -> Image:
@@ -111,8 +112,8 @@ class CameraRecording(Recording):
             )
         # ResearchIR notes the air's transmission in its first frame alone, which changes nothing.
         changes = [
-            int(index)
-            for index in np.flatnonzero(numbers[1:] != numbers[:-1]) + 1
+            index
+            for index in (np.flatnonzero(numbers[1:] != numbers[:-1]) + 1).tolist()
             if _differ(self.calibration(index - 1), self.calibration(index))
         ]
         if changes:
@@ -143,10 +144,10 @@ class CameraRecording(Recording):
         """Find frames stored byte for byte as the one before. A short probe rules out most."""
         read = self._source.read
         places = zip(self._frames["offset"].tolist(), self._frames["length"].tolist(), strict=True)
-        repeats = []
+        repeats: list[int] = []
         last_offset, last_probe, last_whole = 0, None, None
         for index, (offset, length) in enumerate(places):
-            probe = (length, read(offset + length // 2, min(_PROBE_BYTES, length // 2)))
+            probe = probe_span(self._source, offset, length)
             whole = read(offset, length) if probe == last_probe else None
             if whole is not None and whole == (last_whole or read(last_offset, length)):
                 repeats.append(index)
@@ -184,19 +185,8 @@ def _iso_time(stamp: fff.Stamp | None) -> str | None:
 def _damage_warnings(found: Scan) -> list[str]:
     warnings = []
     if found.lost:
-        by_cause = defaultdict(list)
-        for number, cause in found.lost.items():
-            by_cause[cause].append(number)
-        losses = [
-            f"{name_frames(numbers)} ({cause[0].lower()}{cause[1:-1]})"
-            for cause, numbers in by_cause.items()
-        ]
-        renumbered = min(found.lost) < len(found.frames)
-        warnings.append(
-            f"Lost from the file: {first_few(losses)}."
-            + (" The sound frames are numbered without a break." if renumbered else "")
-        )
-    if found.stray_bytes:
+        warnings.append(lost_warning(found.lost, len(found.frames)))
+    if found.stray_bytes > _SPARE_BYTES:
         warnings.append(f"{found.stray_bytes:,} bytes that belong to no frame were skipped.")
     return warnings
 
@@ -207,10 +197,7 @@ def _camera_warnings(found: Scan) -> list[str]:
         if flagged := np.flatnonzero(found.frames["status"] & bit).tolist():
             warnings.append(warning.format(name_frames(flagged)))
     if found.flips & {1, 2}:
-        warnings.append(
-            "The camera was set to flip the picture, so it may be a mirror image. "
-            "Confirm which wrist is the left."
-        )
+        warnings.append(MIRRORED)
     elif 3 in found.flips:
         warnings.append(
             "The camera was set to flip the picture both ways. That turns it upside down, and "

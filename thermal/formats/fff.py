@@ -15,6 +15,7 @@ from ..recording import Conditions
 from .limits import MAX_INDEX_SLOTS, LimitError, check_frame_size
 
 SIGNATURE = b"FFF\0"
+SIMULATOR = b"wristscan sim"  # the creator that our own files name
 # The signature, a creator's name, and a version from 100 to 199 in either byte order.
 HEADER_PATTERN = re.compile(rb"FFF\x00.{16}(?:\x00{3}[\x64-\xc7]|[\x64-\xc7]\x00{3})", re.DOTALL)
 HEADER_PATTERN_BYTES = 24

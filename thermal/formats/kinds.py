@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from .wording import PLAIN_PHOTO
+
 HEAD_BYTES = 512
 _SAVE_AS_SEQ = "Open it in FLIR's software, and save it as SEQ or export its temperatures as CSV."
 _USE_RADIOMETRIC = (
@@ -18,8 +20,9 @@ class Kind(NamedTuple):
     refusal: str | None = None
 
 
+FFF = Kind("fff", rb"FFF\x00", True)
 _KINDS = (
-    Kind("fff", rb"FFF\x00", True),
+    FFF,
     Kind("jpeg", rb"\xff\xd8\xff", True),
     Kind("tiff", rb"II[*+]\x00|MM\x00[*+]"),
     Kind("npy", rb"\x93NUMPY"),
@@ -46,8 +49,7 @@ _KINDS = (
     Kind(
         "photo",
         rb"\x89PNG|GIF8[79]a|BM....\x00{4}|RIFF....WEBP|....ftyp(?:hei|mif1|avif)",
-        refusal="It is a plain photo or screenshot, with colours but no temperatures. Use the "
-        "original file from the camera's card.",
+        refusal=PLAIN_PHOTO,
     ),
     Kind("mp4", rb"....(?:ftyp|moov)", True, f"It is an MP4 or MOV video, {_USE_RADIOMETRIC}"),
     Kind(

@@ -49,6 +49,7 @@ class Scan:
     flips: set[int] = field(default_factory=set)
     lost: dict[int, str] = field(default_factory=dict)  # the camera's frame number -> why
     stray_bytes: int = 0
+    simulated: bool = False
 
 
 class _SizeChangedError(RecordingError):
@@ -131,6 +132,7 @@ class _Scanner:
         """Note the frame that starts here, and give the place where the next should."""
         self._is_header(position)
         order, index_offset, index_length = fff.locate_index(self.head)
+        self.found.simulated |= self.head.startswith(fff.SIMULATOR, len(fff.SIGNATURE))
         index = (self._read(position + index_offset, index_length), order, index_offset)
         if len(index[0]) < index_length:
             raise RecordingError("It is cut short.")

@@ -14,7 +14,7 @@ from ..errors import RecordingError
 
 
 class Source:
-    def __init__(self, file: io.FileIO | io.BytesIO, name: str) -> None:
+    def __init__(self, file: io.RawIOBase | io.BufferedIOBase, name: str) -> None:
         self.name = name
         self.size = file.seek(0, io.SEEK_END)
         self.bytes_read = 0

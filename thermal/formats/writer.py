@@ -87,7 +87,7 @@ def assemble(records: Sequence[tuple[int, int, bytes]], *, order: str = "<") -> 
         offset += len(content)
     header = struct.pack(
         order + "4s16sIIIIH26x",
-        *(fff.SIGNATURE, b"wristscan", 100, fff.HEADER_BYTES, len(records), len(records) + 1),
+        *(fff.SIGNATURE, fff.SIMULATOR, 100, fff.HEADER_BYTES, len(records), len(records) + 1),
         order == "<",
     )
     return b"".join([header, *index, *(content for _, _, content in records)])
