@@ -1,19 +1,23 @@
-"""What the window's pages share: the active model, blinded mode and the case store."""
+"""What the window's pages share: the active model, blinded mode, and news of the case store."""
 
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from .. import cases
+from ..errors import USER_ERRORS, describe_error
 from ..exam_model import embedded_model
 
 if TYPE_CHECKING:
     from ...models import FuzzyModel
-    from ..cases.store import CaseStore
     from ..exam import Exam
 
 
 class Context(QObject):
-    """The store is the truth. After changing it, call ``refresh`` so that every page follows."""
+    """The store is the truth. After changing it, call ``refresh`` so that every page follows.
+
+    Its answers are kept until then, since a drag asks for them many times a second.
+    """
 
     model_changed = Signal()
     blinded_changed = Signal()
@@ -24,50 +28,46 @@ class Context(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._store: CaseStore | None = None
         self._model: FuzzyModel | None = None
         self._blinded: bool | None = None
-
-    @property
-    def store(self) -> "CaseStore":
-        """Opened on first use."""
-        if self._store is None:
-            from ..cases.store import CaseStore
-
-            self._store = CaseStore()
-        return self._store
+        self._hidden: dict[str, bool] = {}
 
     @property
     def model(self) -> "FuzzyModel":
         if self._model is None:
-            self._model = self.store.active_model() or embedded_model()
+            self._model = cases.active_model() or embedded_model()
         return self._model
 
     @property
     def blinded(self) -> bool:
         if self._blinded is None:
-            self._blinded = self.store.blinded()
+            self._blinded = cases.is_blinded()
         return self._blinded
 
     def hides_score(self, study_id: str | None) -> bool:
         """Tell whether blinding covers a child's score. An unsaved exam has no ID."""
-        return self.blinded and not (study_id and self.store.has_outcome(study_id))
+        if not self.blinded or study_id is None:
+            return self.blinded
+        if study_id not in self._hidden:
+            self._hidden[study_id] = cases.score_is_hidden(study_id)
+        return self._hidden[study_id]
 
     def refresh(self) -> None:
         """Read the store again, which this window or another program may have changed."""
         model, blinded = self._model, self._blinded
         self._model = self._blinded = None
-        if blinded is not None and blinded != self.blinded:
-            self.blinded_changed.emit()
-        if model is not None and model.fingerprint != self.model.fingerprint:
-            self.model_changed.emit()
+        self._hidden.clear()
+        try:
+            if blinded is not None and blinded != self.blinded:
+                self.blinded_changed.emit()
+            if model is not None and model == self.model:
+                self._model = model
+            elif model is not None:
+                self.model_changed.emit()
+        except USER_ERRORS as error:
+            self.announced.emit(describe_error(error))
         self.cases_changed.emit()
 
     def open_exam(self, exam: "Exam", study_id: str) -> None:
         """Ask the Exam page to show a saved exam."""
         self.exam_requested.emit(exam, study_id)
-
-    def close(self) -> None:
-        if self._store is not None:
-            self._store.close()
-            self._store = None

@@ -30,20 +30,28 @@ _ROLES = {
 
 _SHEET = Template("""
 QToolTip { background: $card; color: $text; border: 1px solid $border; padding: 5px; }
-QLabel[role="title"] { font-size: 17pt; font-weight: 600; }
-QLabel[role="heading"] { font-size: 11.5pt; font-weight: 600; }
+QLabel[role="title"] { font-size: 23px; font-weight: 600; }
+QLabel[role="heading"] { font-size: 15px; font-weight: 600; }
 QLabel[role="strong"] { font-weight: 600; }
-QLabel[role="figure"] { font-size: 13pt; font-weight: 600; }
-QLabel[role="score"] { font-size: 28pt; font-weight: 600; }
+QLabel[role="figure"] { font-size: 17px; font-weight: 600; }
+QLabel[role="score"] { font-size: 38px; font-weight: 600; }
 QLabel[role="muted"] { color: $muted; }
-QLabel[role="caption"] { color: $muted; font-size: 9pt; }
+QLabel[role="caption"] { color: $muted; font-size: 12px; }
 QLabel[role="info"], QLabel[role="warning"], QLabel[role="danger"] {
     border-radius: 6px; padding: 6px 8px; }
 QLabel[role="info"] { background: $accent_soft; color: $text; }
 QLabel[role="warning"] { background: $warning_soft; color: $warning; }
 QLabel[role="danger"] { background: $danger_soft; color: $danger; }
+QLabel[role="badge"] { background: $warning_soft; color: $warning; font-weight: 600;
+    border-radius: 4px; padding: 1px 8px; }
+QLabel[role^="step"] { border-radius: 11px; font-weight: 600; }
+QLabel[role="step-now"] { background: $accent; color: $on_accent; }
+QLabel[role="step-done"] { background: $accent_soft; color: $accent; }
+QLabel[role="step-later"] { background: $sunken; color: $faint; }
 QFrame[role="card"] { background: $card; border: 1px solid $border; border-radius: 8px; }
-QFrame[role="bar"] { background: $card; border: none; border-bottom: 1px solid $border; }
+QFrame[role="rail"] { background: $card; border: none; border-right: 1px solid $border; }
+QFrame[role="tile"] { background: $sunken; border: none; border-radius: 6px; }
+QFrame[role="target"] { background: $card; border: 2px dashed $faint; border-radius: 12px; }
 QFrame[role="divider"] { background: $border; border: none; }
 
 QPushButton { background: $card; color: $text; border: 1px solid $border; border-radius: 6px;
@@ -58,13 +66,14 @@ QPushButton[role="danger"] { color: $danger; }
 QPushButton[role="quiet"] { background: transparent; color: $accent; border-color: transparent; }
 QPushButton[role="quiet"]:hover { background: $accent_soft; }
 QPushButton[role="quiet"]:focus { border-color: $accent; }
-QPushButton[role="choice"] { font-size: 11.5pt; font-weight: 600; }
+QPushButton[role="choice"] { font-size: 15px; font-weight: 600; }
 QPushButton[role="choice"]:checked { background: $accent; color: $on_accent; }
 QPushButton:disabled { color: $faint; background: $sunken; border-color: $border; }
 QPushButton[role="quiet"]:disabled { background: transparent; border-color: transparent; }
 QToolButton { background: transparent; color: $text; border: 1px solid transparent;
     border-radius: 6px; padding: 4px; }
 QToolButton:hover, QToolButton:checked, QToolButton:pressed { background: $accent_soft; }
+QToolButton::menu-indicator { image: none; }
 QToolButton:focus { border-color: $accent; }
 QToolButton:disabled { color: $faint; }
 
@@ -101,7 +110,7 @@ QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
 QSplitter::handle { background: transparent; }
 
-QMenuBar { background: $card; color: $text; }
+QMenuBar { background: $card; color: $text; border-bottom: 1px solid $border; }
 QMenuBar::item { background: transparent; padding: 4px 9px; }
 QMenuBar::item:selected { background: $accent_soft; }
 QMenu { background: $card; border: 1px solid $border; padding: 4px; }
@@ -109,7 +118,7 @@ QMenu::item { padding: 5px 24px 5px 10px; border-radius: 4px; }
 QMenu::item:selected { background: $accent_soft; color: $text; }
 QMenu::item:disabled { color: $faint; }
 QMenu::separator { height: 1px; background: $border; margin: 4px 6px; }
-QStatusBar { color: $muted; }
+QStatusBar { background: $card; color: $text; border-top: 1px solid $border; }
 QStatusBar::item { border: none; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 """)

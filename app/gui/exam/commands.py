@@ -1,0 +1,185 @@
+"""The commands of the Exam page that involve files, the store or a question to the user."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
+
+from ....thermal.errors import UnitNeededError
+from ... import region_file
+from ...cases.records import check_study_id
+from ...exam import Exam
+from ...outputs import check_output
+from ..dialogs import choose_files, choose_output, message_box, reporting_errors, show_error
+from ..jobs import JobRunner, one_step
+from ..settings import remember_file
+from .choices import Choices
+from .conditions import ConditionsDialog, ask_unit
+from .session import Session
+from .sources import OpenFiles, Sources, open_example, open_files
+
+RECORDINGS = (
+    "Thermal recordings (*.seq *.csq *.fff *.jpg *.jpeg *.img *.csv *.tif *.tiff *.npy);;"
+    "All files (*)"
+)
+REGIONS = "Regions (*.json)"
+
+
+class Commands(QObject):
+    """The exam in hand is replaced only once its successor has opened."""
+
+    def __init__(self, session: Session, page: QWidget) -> None:
+        super().__init__(page)
+        self._session, self._page, self._context = session, page, session.context
+        self.opener, self.writer = JobRunner(page), JobRunner(page)
+        self.opening = ""  # what the opener is doing, in words
+        self._walking: OpenFiles | None = None  # the example, on its own way to a score
+        session.pictures_changed.connect(self._finish_walk)
+        self._context.exam_requested.connect(self.show_saved)
+
+    def choose_recording(self) -> None:
+        title = "Open a recording of both wrists, or one of each"
+        self.open_paths(choose_files(self._page, title, RECORDINGS, several=True))
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        if paths and self.may_leave():
+            self._open(Sources(tuple(paths)), Choices())
+
+    def choose_other_wrist(self) -> None:
+        files = self._session.files
+        paths = choose_files(self._page, "Open the recording of the uninjured wrist", RECORDINGS)
+        if files and paths:
+            injured, regions = self._session.choices.injured, self._session.choices.regions
+            kept = {side: region for side, region in regions.items() if side == injured}
+            sources = Sources((files.sources.paths[0], *paths), files.sources.settings)
+            self._open(sources, Choices(injured, kept))
+
+    def open_example(self, *, to_score: bool = False) -> None:
+        def start(files: OpenFiles) -> None:
+            self._walking = files if to_score else None
+            self._session.start(files, Choices(files.sources.example_side if to_score else None))
+
+        if self.may_leave():
+            self._context.page_requested.emit("exam")
+            self.opening = "Simulating ten seconds of video…"
+            self.opener.start(open_example(), start)
+
+    def show_saved(self, exam: Exam, study_id: str) -> None:
+        if self.may_leave():
+            self.opener.abandon()
+            self._session.show_saved(exam, study_id)
+            self._context.page_requested.emit("exam")
+
+    def close_exam(self) -> None:
+        if self.may_leave():
+            self.opener.abandon()
+            self._session.clear()
+
+    def may_leave(self) -> bool:
+        """Offer to save an exam that would otherwise be lost."""
+        if not self._session.is_unsaved:
+            return True
+        self._context.page_requested.emit("exam")
+        words = "The recording is safe, but the side, regions and result will be lost."
+        box = message_box(self._page, "This exam has not been saved.", words)
+        role = QMessageBox.ButtonRole
+        save = box.addButton("Save case…", role.AcceptRole) if self._session.settled_exam else None
+        discard = box.addButton("Discard exam", role.DestructiveRole)
+        cancel = box.addButton(QMessageBox.StandardButton.Cancel)
+        box.setDefaultButton(save or cancel)
+        box.exec()
+        box.deleteLater()
+        clicked = box.clickedButton()
+        return clicked is discard or (save is not None and clicked is save and self.save_case())
+
+    def edit_conditions(self) -> None:
+        files = self._session.files
+        sources = files.sources if files else None
+        infos = [source.info for source in (files.recordings if files else self._session.views)]
+        dialog = ConditionsDialog(self._page, infos, sources.settings if sources else None)
+        accepted = dialog.exec()
+        dialog.deleteLater()
+        if accepted and sources and dialog.settings() != sources.settings:
+            choices = replace(self._session.choices, confirmed=False)
+            self._open(replace(sources, settings=dialog.settings()), choices)
+
+    def save_case(self) -> bool:
+        from ..cases.save_dialog import save_exam
+
+        session = self._session
+        if (exam := session.settled_exam) is None:
+            return False
+        study_id = save_exam(self._context, exam, session.paths, self._page, session.study_id)
+        if study_id:
+            session.mark_saved(study_id)
+        return bool(study_id)
+
+    def write_report(self) -> None:
+        session = self._session
+        with reporting_errors(self._page, "The report was not written."):
+            study_id = session.study_id
+            if study_id is None:
+                prompt = "Study ID for the report, if there is one. Never type the child's name."
+                typed, accepted = QInputDialog.getText(self._page, "PDF report", prompt)
+                if not accepted:
+                    return
+                study_id = check_study_id(typed) if typed.strip() else None
+            stem = "".join(c if c.isalnum() else "-" for c in study_id or "wristscan")
+            path = choose_output(self._page, "PDF report", f"{stem}-report.pdf", "PDF (*.pdf)")
+            # Blinding or the model may have changed while the dialogs were open.
+            self._context.refresh()
+            if path and (exam := session.settled_exam):
+                check_output(path, *session.paths)
+                self.writer.start(
+                    one_step(_write_report, exam, path, study_id, session.is_hidden),
+                    lambda _: self._context.announced.emit(f"The report is in {path}"),
+                    partial(show_error, self._page, headline="The report was not written."),
+                )
+
+    def load_regions(self) -> None:
+        injured = self._session.choices.injured
+        if injured and (paths := choose_files(self._page, "Load regions", REGIONS)):
+            with reporting_errors(self._page, "The regions were not loaded."):
+                regions = region_file.load_regions(paths[0], injured)
+                choices = self._session.choices.with_regions(regions)
+                self._session.decide(replace(choices, confirmed=False))
+
+    def save_regions(self) -> None:
+        if path := choose_output(self._page, "Save regions", "regions.json", REGIONS):
+            readings = self._session.readings.items()
+            with reporting_errors(self._page, "The regions were not saved."):
+                check_output(path, *self._session.paths)
+                region_file.save_regions(path, {s: r.placement.region for s, r in readings})
+                self._context.announced.emit(f"The regions are in {path}")
+
+    def _open(self, sources: Sources, choices: Choices) -> None:
+        def start(files: OpenFiles) -> None:
+            self._session.start(files, choices)
+            if not sources.example_side:
+                for path in reversed(sources.paths):
+                    remember_file(path)
+
+        def fail(error: Exception) -> None:
+            if not isinstance(error, UnitNeededError):
+                show_error(self._page, error, "The recording was not opened.")
+            elif unit := ask_unit(self._page, sources.paths):
+                self._open(replace(sources, settings=replace(sources.settings, unit=unit)), choices)
+
+        self._context.page_requested.emit("exam")
+        self.opening = "Opening the recording…"
+        self.opener.start(open_files(sources), start, fail)
+
+    def _finish_walk(self) -> None:
+        if self._session.views:
+            walking, self._walking = self._walking, None
+            if walking is not None and walking is self._session.files:
+                self._session.confirm()
+
+
+def _write_report(exam: Exam, path: Path, study_id: str | None, blinded: bool) -> None:
+    from ...report import write_report
+
+    write_report(exam, path, study_id=study_id, blinded=blinded)
