@@ -1,5 +1,6 @@
 """The rules' pushes in the units of the score, so that a reader can add them up."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,7 @@ class Pushes:
     totals: Floats  # (rows + 1,): the starting score, then the running total after each row
     rounded: Floats  # (rows,): each row's push, rounded so that the printed figures add up
     decimals: int
+    axis: tuple[float, float]
 
     @property
     def rows(self) -> int:
@@ -32,9 +34,15 @@ class Pushes:
     def score(self) -> float:
         return float(self.totals[-1])
 
-    def span(self, threshold: float) -> tuple[float, float]:
-        """Give the ends of an axis that holds 0, 1, the threshold and every running total."""
-        return min(0.0, threshold, self.totals.min()), max(1.0, threshold, self.totals.max())
+    def along(self, score: float) -> float:
+        """Place a score from 0 to 1 along an axis that holds the whole sum and the threshold."""
+        low, high = self.axis
+        return float((score - low) / (high - low))
+
+    def firing(self, row: int) -> float:
+        if row < len(self.rules):
+            return self.rules[row].firing
+        return 1 - sum(rule.firing for rule in self.rules)
 
     def push_text(self, row: int) -> str:
         push = self.rounded[row]
@@ -69,7 +77,9 @@ def add_up(model: FuzzyModel, explanation: Explanation, most_rows: int | None = 
     running = start + slope * np.cumsum([0.0] + [rule.contribution for rule in rules])
     totals = np.append(running if others else running[:-1], explanation.score)
     decimals = 2 if len(totals) - 1 <= _MOST_ROWS_AT_TWO_DECIMALS else 3
-    return Pushes(rules, others, totals, _round_to_sum(totals, decimals), decimals)
+    marks = np.append(totals, (0, 1, model.threshold))
+    axis = float(marks.min()), float(marks.max())
+    return Pushes(rules, others, totals, _round_to_sum(totals, decimals), decimals, axis)
 
 
 def _round_to_sum(totals: Floats, decimals: int) -> Floats:
@@ -81,6 +91,13 @@ def _round_to_sum(totals: Floats, decimals: int) -> Floats:
     short = round((last - first) * unit - whole.sum())
     whole[np.argsort(whole - steps, kind="stable")[: max(short, 0)]] += 1
     return whole / unit
+
+
+def arrow(tail_x: float, tip_x: float, y: float, half_height: float) -> list[tuple[float, float]]:
+    """Outline a push. Its point tells the direction without the help of colour."""
+    neck_x = tip_x - math.copysign(min(abs(tip_x - tail_x), 0.8 * half_height), tip_x - tail_x)
+    top, bottom = y - half_height, y + half_height
+    return [(tail_x, top), (neck_x, top), (tip_x, y), (neck_x, bottom), (tail_x, bottom)]
 
 
 def figure(value: float, decimals: int = 2) -> str:

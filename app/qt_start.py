@@ -9,15 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .errors import InputError
+from .qt_packages import DRAWING_PACKAGES, WINDOW_PACKAGES
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
-DRAWING_PACKAGES = "libglib2.0-0 libgl1 libegl1 libfontconfig1 libdbus-1-3 libxkbcommon0"
-WINDOW_PACKAGES = (
-    f"{DRAWING_PACKAGES} libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 "
-    "libxkbcommon-x11-0"
-)
 _WAYLAND_PACKAGES = f"{DRAWING_PACKAGES} libwayland-client0 libwayland-cursor0"
 _UNSEEN_PLATFORMS = ("offscreen", "minimal")
 

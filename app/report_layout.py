@@ -36,6 +36,16 @@ _HALF = (WIDTH - _GAP) / 2
 _FOOTER_Y = BOTTOM - 14
 _TALLEST_PICTURE, _FAIR_PICTURE, _SHORTEST_PICTURE = 0.75 * _HALF, 190, 110
 _MOST_NOTES = 12
+# In turn: to leave the pictures this height, cut this list down to no fewer rows than this.
+_ECONOMIES = (
+    (_TALLEST_PICTURE, "rule_rows", 6),
+    (_FAIR_PICTURE, "rule_rows", 4),
+    (_FAIR_PICTURE, "notes", 4),
+    (_SHORTEST_PICTURE, "rule_rows", 2),
+    (_SHORTEST_PICTURE, "notes", 1),
+)
+_ROWS_BESIDE_WRISTS = 5
+_TERMS = "Std and IQR say how uneven the warmest cells are; kurtosis, how far a few stand out."
 
 
 @dataclass(frozen=True)
@@ -44,7 +54,7 @@ class _Plan:
     study_id: str
     blinded: bool
     picture_height: float = _TALLEST_PICTURE
-    rule_rows: int = 6
+    rule_rows: int = 10
     notes: int = _MOST_NOTES
 
 
@@ -65,17 +75,18 @@ def draw_report(exam: Exam, study_id: str | None, blinded: bool) -> bytes:
 
 
 def _fit(plan: _Plan) -> _Plan:
-    """Make room by shrinking the pictures a little, then by listing fewer rules, then notes."""
+    """Make room by giving up the weaker rules, some of the pictures' size, and the last notes."""
     plan = replace(plan, notes=min(plan.notes, len(plan.exam.notes)))
-    while True:
-        height = plan.picture_height + _FOOTER_Y - _GAP - _write(Page(), plan)
-        if height < _FAIR_PICTURE and plan.rule_rows > 4:
-            plan = replace(plan, rule_rows=plan.rule_rows - 1)
-        elif height < _FAIR_PICTURE and plan.notes > 3:
-            plan = replace(plan, notes=plan.notes - 1)
-        else:
-            height = min(max(height, _SHORTEST_PICTURE), _TALLEST_PICTURE)
-            return replace(plan, picture_height=height)
+    height = _picture_room(plan)
+    for wanted_height, part, fewest in _ECONOMIES:
+        while height < wanted_height and getattr(plan, part) > fewest:
+            plan = replace(plan, **{part: getattr(plan, part) - 1})
+            height = _picture_room(plan)
+    return replace(plan, picture_height=min(max(height, _SHORTEST_PICTURE), _TALLEST_PICTURE))
+
+
+def _picture_room(plan: _Plan) -> float:
+    return plan.picture_height + _FOOTER_Y - _GAP - _write(Page(), plan)
 
 
 def _write(page: Page, plan: _Plan) -> float:
@@ -83,7 +94,9 @@ def _write(page: Page, plan: _Plan) -> float:
     y = _write_title(page, plan) + 8
 
     def notice(page: Page, y: float) -> float:
-        return page.text(RESEARCH_USE, LEFT + PAD, y, WIDTH - 2 * PAD, colour=WARNING, lines=3)
+        first, stop, rest = RESEARCH_USE.partition(". ")
+        y = page.text(first + stop, LEFT + PAD, y, WIDTH - 2 * PAD, colour=WARNING, bold=True)
+        return page.text(rest, LEFT + PAD, y, WIDTH - 2 * PAD, colour=WARNING, lines=2)
 
     y = _boxed(page, y, WARNING_PANEL, 6, notice) + 8
     y = _boxed(page, y, PANEL, 10, lambda page, y: write_result(page, y, exam, plan.blinded))
@@ -169,16 +182,17 @@ def _close_up(exam: Exam) -> QRect:
 
 
 def _write_measurements(page: Page, top: float, exam: Exam) -> float:
-    y = page.heading("Features of the injured wrist", top, LEFT, _HALF - _GAP)
+    y = page.heading("Features", top, LEFT, _HALF - _GAP)
     rows = report_words.feature_rows(exam)
-    if len(rows) <= 3:
-        y = page.table(rows, LEFT, y, (170, 100))
+    page.text("Injured wrist", LEFT + 90, top + 1, 100, bold=True)
+    if len(rows) <= _ROWS_BESIDE_WRISTS:
+        page.text("Training range", LEFT + 195, top + 1, 130, bold=True)
+        y = page.table(rows, LEFT, y, (90, 105, 138))
+        y = page.text(_TERMS, LEFT, y + 1, _HALF - _GAP, size=10, colour=MUTED, lines=2)
     else:
-        half = (len(rows) + 1) // 2
-        page.table(rows[half:], LEFT + 170, y, (70, 90))
-        y = page.table(rows[:half], LEFT, y, (70, 90))
-    difference = ("Mean, less the other wrist's", report_words.difference(exam))
-    y = page.table([difference], LEFT, y, (170, 100))
+        pairs = [row[:2] for row in rows]
+        page.table(pairs[_ROWS_BESIDE_WRISTS:], LEFT + 180, y, (70, 83))
+        y = page.table(pairs[:_ROWS_BESIDE_WRISTS], LEFT, y, (90, 90))
 
     x = RIGHT - _HALF
     beside = page.heading("Wrists", top, x, _HALF)

@@ -1,7 +1,5 @@
 """The report's score and rules: all that a blinded report leaves out."""
 
-import math
-
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPolygonF
 
@@ -9,10 +7,14 @@ from ..models import Explanation
 from . import report_words
 from .exam import Exam
 from .exam_model import describe_threshold, describe_training
-from .pushes import Pushes, add_up, figure, rule_sentence, score_name, share_text
+from .pushes import Pushes, add_up, arrow, figure, rule_sentence, score_name, share_text
 from .report_page import INK, LEFT, MUTED, NEGATIVE, POSITIVE, RIGHT, RULED, WIDTH, Page
 
 PAD = 14
+_TERMS = (
+    "Firing is a rule's share of the fit to this child. Push is how far it moves the score, which "
+    "is not a chance of fracture."
+)
 _WORDS_X = LEFT + 172
 _WORDS_WIDTH = RIGHT - PAD - _WORDS_X
 _FIRING_X, _AXIS_X, _AXIS_WIDTH = RIGHT - 262, RIGHT - 204, 160
@@ -92,35 +94,31 @@ def write_rules(page: Page, y: float, exam: Exam, explanation: Explanation, rows
         if row < len(pushes.rules):
             rule = pushes.rules[row]
             page.text(f"Rule {rule.index + 1}", LEFT, y + 1, indent, colour=MUTED)
-            words, x, firing = rule_sentence(model, rule), LEFT + indent, rule.firing
+            words, x = rule_sentence(model, rule), LEFT + indent
         else:
-            words, x, firing = pushes.others_text, LEFT, 1 - sum(r.firing for r in pushes.rules)
+            words, x = pushes.others_text, LEFT
         bottom = page.text(words, x, y + 1, _FIRING_X - x - 12, lines=4) + 2
-        page.text(share_text(firing), _FIRING_X, y + 1, 50)
+        page.text(share_text(pushes.firing(row)), _FIRING_X, y + 1, 50)
         page.text(pushes.push_text(row), RIGHT - 44, y + 1, 44, align=1)
-        _draw_push(page, y, bottom, pushes, row, model.threshold)
+        _draw_push(page, y, bottom, pushes, row)
         y = bottom
-    page.fill(QRectF(_axis(pushes, model.threshold, model.threshold) - 0.3, top, 0.6, y - top), INK)
+    page.fill(QRectF(_axis(pushes, model.threshold) - 0.3, top, 0.6, y - top), INK)
     page.fill(QRectF(LEFT, y, WIDTH, 0.8), RULED)
     page.text(f"{score_name(model)}: {pushes.sum_text.lower()}", LEFT, y + 3, 450, bold=True)
-    return page.text(figure(pushes.score), RIGHT - 60, y + 3, 60, bold=True, align=1)
+    y = page.text(figure(pushes.score), RIGHT - 60, y + 3, 60, bold=True, align=1)
+    return page.text(_TERMS, LEFT, y + 1, WIDTH, size=10, colour=MUTED)
 
 
-def _axis(pushes: Pushes, threshold: float, score: float) -> float:
-    low, high = pushes.span(threshold)
-    return float(_AXIS_X + _AXIS_WIDTH * (score - low) / (high - low))
+def _axis(pushes: Pushes, score: float) -> float:
+    return _AXIS_X + _AXIS_WIDTH * pushes.along(score)
 
 
-def _draw_push(
-    page: Page, top: float, bottom: float, pushes: Pushes, row: int, threshold: float
-) -> None:
-    tail, tip = (_axis(pushes, threshold, total) for total in pushes.totals[row : row + 2])
+def _draw_push(page: Page, top: float, bottom: float, pushes: Pushes, row: int) -> None:
+    tail, tip = (_axis(pushes, total) for total in pushes.totals[row : row + 2])
     y = top + 8.5
     page.fill(QRectF(tail - 0.3, top, 0.6, y - top), MUTED)
     page.fill(QRectF(tip - 0.3, y, 0.6, bottom - y), MUTED)
     if page.painter:
-        neck = tip - math.copysign(min(abs(tip - tail), 4), tip - tail)
-        corners = [(tail, -5), (neck, -5), (tip, 0), (neck, 5), (tail, 5)]
         page.painter.setPen(Qt.PenStyle.NoPen)
         page.painter.setBrush(QColor(POSITIVE if tip > tail else NEGATIVE))
-        page.painter.drawPolygon(QPolygonF([QPointF(x, y + dy) for x, dy in corners]))
+        page.painter.drawPolygon(QPolygonF([QPointF(*xy) for xy in arrow(tail, tip, y, 5)]))

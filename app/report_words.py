@@ -39,27 +39,31 @@ def spread(exam: Exam) -> str:
     return f"Spread {figure(exam.spread.low)} to {figure(exam.spread.high)} {cause}."
 
 
-def feature_rows(exam: Exam) -> list[tuple[str, str]]:
-    """List the study's three features, and any others that the model reads."""
-    names = dict.fromkeys([*DEFAULT_FEATURES, *map(str.lower, exam.model.used_features)])
+def feature_rows(exam: Exam) -> list[tuple[str, str, str]]:
+    """List the study's three features and any others that the model reads, with their ranges."""
+    model = exam.model
+    ranges = dict(zip(map(str.lower, model.feature_names), model.feature_ranges, strict=True))
     rows = []
-    for name in names:
+    for name in dict.fromkeys([*DEFAULT_FEATURES, *map(str.lower, model.used_features)]):
         value, unit = (exam.features or {}).get(name), FEATURE_UNITS[name]
-        words = _NONE if value is None else f"{figure(value, 3 if unit else 2)} {unit}".rstrip()
-        rows.append((FEATURE_LABELS[name][0].upper() + FEATURE_LABELS[name][1:], words))
+        decimals = 3 if unit else 2
+        rows.append(
+            (
+                FEATURE_LABELS[name][0].upper() + FEATURE_LABELS[name][1:],
+                _NONE if value is None else f"{figure(value, decimals)} {unit}".rstrip(),
+                " to ".join(figure(end, decimals) for end in ranges.get(name, ())) or "not used",
+            )
+        )
     return rows
-
-
-def difference(exam: Exam) -> str:
-    if exam.difference_c is None:
-        return "not measured"
-    return f"{exam.difference_c:+z.2f} °C".replace("-", "−")
 
 
 def wrist_rows(exam: Exam) -> list[tuple[str, ...]]:
     names = ("Mean temperature", "Frames kept", "Usable cells", "Region")
     sides = (_wrist(exam, side) for side in (exam.injured, opposite(exam.injured)))
-    return list(zip(names, *sides, strict=True))
+    rows: list[tuple[str, ...]] = list(zip(names, *sides, strict=True))
+    difference = _NONE if exam.difference_c is None else f"{exam.difference_c:+z.2f} °C"
+    rows.insert(1, ("Injured less other", difference.replace("-", "−"), ""))
+    return rows
 
 
 def _wrist(exam: Exam, side: Side) -> tuple[str, ...]:

@@ -50,7 +50,7 @@ class RuleList(QWidget):
         self._all = False
         self._painter: RulePainter | None = None
         self.rows = _Rows(self)
-        self.table = table = QTableView()
+        self.table = table = _Table()
         table.setModel(self.rows)
         table.setItemDelegate(_RowDelegate(self))
         table.setAccessibleName("Rules, strongest first")
@@ -67,20 +67,21 @@ class RuleList(QWidget):
         table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         table.verticalHeader().hide()
         self.heading = _Strip(self, RulePainter.paint_heading, self._heading_tip)
-        self.sum = _Strip(self, RulePainter.paint_sum, lambda x: SUM_TIP)
+        self.sum = _Strip(self, RulePainter.paint_sum, self._sum_tip)
         self.setLayout(column(self.heading, table, self.sum, gap_px=0))
         follow_theme(self, self._lay_out)
 
     def show_case(self, case: RuleCase | None) -> None:
         new_model = not (case and self.case and case.model is self.case.model)
         self.case = case
-        self.pushes = case and add_up(case.model, case.shown, None if self._all else MOST_ROWS)
+        most_rows = None if self._all else MOST_ROWS
+        self.pushes = add_up(case.model, case.shown, most_rows) if case else None
         self.rows.set_count(self.pushes.rows if self.pushes else 0)
         if new_model:
             self._lay_out()
         if case and self.pushes:
             self.sum.setAccessibleName(case.score_text)
-            self.sum.setAccessibleDescription(self.pushes.sum_text if case.shown.covered else "")
+            self.sum.setAccessibleDescription(case.shown.why_uncovered or self.pushes.sum_text)
         for part in (self.heading, self.table.viewport(), self.sum):
             part.update()
 
@@ -103,8 +104,9 @@ class RuleList(QWidget):
                 f"{case.feature_text(condition.feature)} fits “{condition.word}” by {fit:.2f}."
                 for condition, fit in zip(rule.conditions, fired.memberships, strict=True)
             ]
+            firing = f"; firing {share_text(fired.firing)}" if case.shown.covered else ""
             lines += [
-                f"Strength {share_text(fired.strength)} of 1; firing {share_text(fired.firing)}.",
+                f"Strength {share_text(fired.strength)} of 1{firing}.",
                 f"Of every 100 training cases under it, {100 * rule.positive_share:.0f} were "
                 f"{case.model.class_labels[1]}.",
             ]
@@ -142,12 +144,28 @@ class RuleList(QWidget):
             self.sum.setFixedHeight(made.sum_px)
         self.update()
 
+    def _sum_tip(self, x: int) -> str:
+        return (self.case and self.case.shown.why_uncovered) or SUM_TIP
+
     def _heading_tip(self, x: int) -> str:
         if not (self._painter and self.case) or x < self._painter.firing_x:
             return RULE_TIP
         if x < self._painter.axis_x:
             return FIRING_TIP
         return PUSH_TIP if self.case.model.kind == "anfis" else f"{PUSH_TIP}\n{GWO_TIP}"
+
+
+class _Table(QTableView):
+    """A QListView would lay out each of thousands of rows whenever its width changed."""
+
+    def moveCursor(
+        self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier
+    ) -> QModelIndex:
+        if action == QTableView.CursorAction.MoveHome:
+            return self.model().index(0, 0)
+        if action == QTableView.CursorAction.MoveEnd:
+            return self.model().index(self.model().rowCount() - 1, 0)
+        return super().moveCursor(action, modifiers)
 
 
 class _Rows(QAbstractListModel):

@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPixmap, QPolygonF
 
 from ....models import FiredRule, FuzzyModel, MembershipCurve
-from ...pushes import Pushes, figure, rule_sentence, share_text
+from ...pushes import Pushes, arrow, figure, rule_sentence, share_text
 from ..theme import colours
 from .rule_case import RuleCase, faded, push_colour, resized
 
@@ -104,13 +104,11 @@ class RulePainter:
             self._write(painter, _PAD_PX, _PAD_PX, self.words_x, str(rule.index + 1))
             self._paint_words(painter, rule_sentence(self.model, rule), colours().text)
             self._paint_curves(painter, case, rule)
-            firing = rule.firing
         else:
             self._paint_words(painter, pushes.others_text, colours().muted)
-            firing = 1 - sum(rule.firing for rule in pushes.rules)
         # Firing is a share, so far from every rule one of them would still seem to fit well.
         if case.shown.covered:
-            self._paint_firing(painter, firing, pushes.rules[0].firing)
+            self._paint_firing(painter, pushes.firing(row), pushes.firing(0))
             self._paint_push(painter, pushes, row)
 
     def paint_sum(self, painter: QPainter, case: RuleCase, pushes: Pushes) -> None:
@@ -119,11 +117,12 @@ class RulePainter:
         painter.setFont(self.bold)
         painter.setPen(case.mark_colour)
         self._write(painter, _PAD_PX, 7, room_px, case.score_text)
-        if not case.shown.covered:
-            return
-        threshold = self.model.threshold
         painter.setFont(self.small)
         painter.setPen(colours().muted)
+        if why := case.shown.why_uncovered:
+            self._write(painter, _PAD_PX, 7 + self.line_px, self.width_px - _PAD_PX, why)
+            return
+        threshold = self.model.threshold
         self._write(painter, _PAD_PX, 7 + self.line_px, room_px, pushes.sum_text)
         y = 7 + self.line_px / 2
         threshold_x, score_x = self._axis(pushes, threshold), self._axis(pushes, pushes.score)
@@ -205,19 +204,15 @@ class RulePainter:
         painter.drawLine(QLineF(threshold_x, 0, threshold_x, self.row_px))
         painter.fillRect(QRectF(tail_x - 0.5, 0, 1, y), colours().muted)
         painter.fillRect(QRectF(tip_x - 0.5, y, 1, y), colours().muted)
-        # The point tells the direction without the colour.
-        neck_x = tip_x - math.copysign(min(abs(tip_x - tail_x), 6), tip_x - tail_x)
-        corners = [(tail_x, -8), (neck_x, -8), (tip_x, 0), (neck_x, 8), (tail_x, 8)]
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(push_colour(after - before))
-        painter.drawPolygon(QPolygonF([QPointF(x, y + dy) for x, dy in corners]))
+        painter.drawPolygon(QPolygonF([QPointF(*xy) for xy in arrow(tail_x, tip_x, y, 8)]))
         painter.setFont(self.bold)
         painter.setPen(push_colour(after - before) if pushes.rounded[row] else colours().muted)
         self._write_figure(painter, y - self.line_px / 2, pushes.push_text(row))
 
     def _axis(self, pushes: Pushes, score: float) -> float:
-        low, high = pushes.span(self.model.threshold)
-        return float(self.axis_x + self.axis_px * (score - low) / (high - low))
+        return self.axis_x + self.axis_px * pushes.along(score)
 
     def _write_figure(self, painter: QPainter, top: float, text: str) -> None:
         box = QRectF(self.axis_x, top, self.axis_px + self.figure_px, self.line_px)

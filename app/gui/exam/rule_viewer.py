@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QLabel, QSizePolicy, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from ....models import Explanation, FuzzyModel
-from ..widgets import button, column, holder, label, row, set_role, tooltip
+from ..widgets import button, column, holder, label, row, tooltip
 from .rule_case import RuleCase
 from .rule_list import MOST_ROWS, RuleList
 from .rule_what_if import WhatIfSliders, lowest_possible
@@ -36,22 +36,26 @@ class RuleViewer(QWidget):
         ):
             self.pages.addWidget(page)
             self.tabs.setTabToolTip(self.tabs.addTab(name), tooltip(tip))
-        self.all_rules = QCheckBox()
-        self.all_rules.setToolTip(tooltip("List the weaker rules one by one"))
+        self.all_rules = button(
+            "", role="quiet", tip="List the weaker rules one by one, or together"
+        )
+        self.all_rules.setCheckable(True)
         self.what_if = button(
             "What if…", tip="Try made-up values on the model. Nothing in the exam changes."
         )
         self.what_if.setCheckable(True)
         self.summary = _Summary()
+        self.banner = label(WHAT_IF, "warning", wrap=True)
+        self._trial = holder(column(self.banner, self.sliders, gap_px=4))
 
         top = row(self.tabs, None, self.all_rules, self.what_if)
-        self._content = holder(column(top, self.summary, self.sliders, self.pages, gap_px=6))
+        self._content = holder(column(top, self.summary, self._trial, self.pages, gap_px=6))
         self.empty = label(EMPTY, "muted", wrap=True)
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setLayout(column(self._content, self.empty))
 
         self.tabs.currentChanged.connect(self._turn_page)
-        self.all_rules.toggled.connect(self.rules.show_all)
+        self.all_rules.toggled.connect(self._list_all)
         self.what_if.toggled.connect(self._switch_what_if)
         self.sliders.moved.connect(self._try_values)
         self.surface.plot.picked.connect(self._try_values)
@@ -88,25 +92,25 @@ class RuleViewer(QWidget):
         self.surface.show_case(case)
         if case and trying:
             self.sliders.show_case(case)
-        self.sliders.setVisible(trying)
+        self._trial.setVisible(trying)
+        self.summary.setVisible(not trying)
         self.empty.setVisible(case is None)
         self._content.setVisible(case is not None)
-        set_role(self.summary, "warning" if trying else "")
-        if case is None:
-            self.summary.say("")
-            return
-        words = case.shown.summary
-        if trying:
-            words = f"{WHAT_IF}\n{case.shown.why_uncovered or ''}".strip()
-        self.summary.say(words)
-        self.all_rules.setText(f"All {case.model.n_rules:,} rules")
-        self.tabs.setTabEnabled(1, len(case.used) > 1)
-        self._turn_page()
+        self.summary.say(case.child.summary if case else "")
+        if case:
+            self.tabs.setTabEnabled(1, len(case.used) > 1)
+            self._turn_page()
 
     def _turn_page(self) -> None:
         self.pages.setCurrentIndex(self.tabs.currentIndex())
-        many = bool(self.case and self.case.model.n_rules > MOST_ROWS)
-        self.all_rules.setVisible(many and self.pages.currentWidget() is self.rules)
+        count = self.case.model.n_rules if self.case else 0
+        listed = self.all_rules.isChecked()
+        self.all_rules.setText("Strongest only" if listed else f"All {count:,} rules")
+        self.all_rules.setVisible(count > MOST_ROWS and self.pages.currentWidget() is self.rules)
+
+    def _list_all(self, wanted: bool) -> None:
+        self.rules.show_all(wanted)
+        self._turn_page()
 
     def _switch_what_if(self, wanted: bool) -> None:
         if self.case:
@@ -129,6 +133,7 @@ class _Summary(QLabel):
         super().__init__()
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(True)
+        self.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.sentence = ""
 
@@ -143,6 +148,6 @@ class _Summary(QLabel):
     def _fit(self) -> None:
         metrics = self.fontMetrics()
         lines = 2 if self.width() >= 95 * metrics.averageCharWidth() else self._MOST_LINES
-        self.setFixedHeight(lines * metrics.lineSpacing() + 12)
+        self.setFixedHeight(lines * metrics.lineSpacing() + 2)
         room_px = int(0.85 * lines * self.width())
         self.setText(metrics.elidedText(self.sentence, Qt.TextElideMode.ElideMiddle, room_px))

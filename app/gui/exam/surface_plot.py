@@ -19,6 +19,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
+from ....models.arrays import Floats
 from ...pushes import figure, score_name
 from ..theme import colours, follow_theme
 from ..widgets import tooltip
@@ -26,7 +27,7 @@ from .rule_case import RuleCase, faded, push_colour, resized
 from .surface_map import SurfaceMap
 
 _KEY_PX = 142
-_TINT = 0.6  # of the full colour at either end of the scale, so that the cases stand out
+_TINT = 0.45  # of the full colour at either end of the scale, so that the cases stand out
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -132,25 +133,27 @@ class SurfacePlot(QWidget):
             if case.what_if:
                 painter.setPen(QPen(case.mark_colour, 1.5, Qt.PenStyle.DotLine))
                 painter.drawLine(child, shown)
+            self._paint_flag(painter, shown, case)
             _paint_diamond(painter, child, QColor(colours().text))
             if case.what_if:
                 _paint_diamond(painter, shown, case.mark_colour, hollow=True)
-            words = case.score_text
-            self._paint_flag(
-                painter, shown, words if case.what_if else f"This child\n{words}", case
-            )
 
     def _redraw(self) -> None:
         self._backdrop = None
         self.update()
 
-    def _paint_flag(self, painter: QPainter, point: QPointF, words: str, case: RuleCase) -> None:
-        frame = self.frame
+    def _paint_flag(self, painter: QPainter, point: QPointF, case: RuleCase) -> None:
+        """Write the score in a corner, where it hides none of the nearest cases."""
+        words = case.score_text if case.what_if else f"This child\n{case.score_text}"
+        room = self.frame.adjusted(5, 5, -5, -5)
         flag = painter.boundingRect(QRectF(), _CENTRE, words).adjusted(-6, -2, 6, 2)
-        above = point.y() - flag.height() - 12 >= frame.top()
-        flag.moveTop(point.y() - flag.height() - 12 if above else point.y() + 12)
-        left = min(point.x() - flag.width() / 2, frame.right() - flag.width() - 2)
-        flag.moveLeft(max(left, frame.left() + 2))
+        flag.moveTopRight(room.topRight())
+        edge_y = flag.bottom()
+        if flag.adjusted(-20, -20, 20, 20).contains(point):
+            flag.moveBottomRight(room.bottomRight())
+            edge_y = flag.top()
+        painter.setPen(QPen(faded(case.mark_colour, 0.6), 1))
+        painter.drawLine(point, QPointF(flag.left() + 12, edge_y))
         painter.setPen(QPen(case.mark_colour, 1))
         painter.setBrush(faded(colours().warning_soft if case.what_if else colours().card, 0.9))
         painter.drawRoundedRect(flag, 4, 4)
@@ -161,13 +164,14 @@ class SurfacePlot(QWidget):
         backdrop = QPixmap(self.size() * ratio)
         backdrop.setDevicePixelRatio(ratio)
         backdrop.fill(Qt.GlobalColor.transparent)
+        side = len(made.lean)
         rgba = made.rgba(*((tint.red(), tint.green(), tint.blue()) for tint in _tints()))
         with QPainter(backdrop) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.setFont(resized(self.font(), 0.85))
             _paint_no_score(painter, frame)
-            painter.drawImage(frame, QImage(rgba, *made.lean.shape, QImage.Format.Format_RGBA8888))
+            painter.drawImage(frame, QImage(rgba, side, side, QImage.Format.Format_RGBA8888))
             painter.setPen(QPen(QColor(colours().text), 1.4))
             painter.drawLines(
                 [QLineF(self.place(*ends[0]), self.place(*ends[1])) for ends in made.threshold_line]
@@ -188,11 +192,11 @@ class SurfacePlot(QWidget):
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(frame)
         painter.setPen(colours().muted)
-        for tick, words in _ticks(*surface.x_values[[0, -1]], frame.width() / 55):
+        for tick, words in _ticks(surface.x_values, frame.width() / 55):
             x = self.place(tick, 0).x()
             painter.drawLine(QLineF(x, frame.bottom(), x, frame.bottom() + 3))
             painter.drawText(QRectF(x - 30, frame.bottom() + 2, 60, line_px), _CENTRE, words)
-        for tick, words in _ticks(*surface.y_values[[0, -1]], frame.height() / 28):
+        for tick, words in _ticks(surface.y_values, frame.height() / 28):
             y = self.place(0, tick).y()
             painter.drawLine(QLineF(frame.left() - 3, y, frame.left(), y))
             painter.drawText(QRectF(0, y - line_px / 2, frame.left() - 5, line_px), _RIGHT, words)
@@ -250,7 +254,8 @@ def _tints() -> list[QColor]:
     return [QColor.fromRgbF(*mixed) for mixed in (below, paper, above)]
 
 
-def _ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:
+def _ticks(values: Floats, most: float) -> list[tuple[float, str]]:
+    low, high = values[0], values[-1]
     least_step = (high - low) / max(most, 2)
     power = 10.0 ** math.floor(math.log10(least_step))
     step = next(power * times for times in (1, 2, 5, 10) if power * times >= least_step)
@@ -268,7 +273,7 @@ def _paint_case(painter: QPainter, point: QPointF, positive: bool, radius_px: fl
     painter.setBrush(push_colour(1 if positive else -1))
     if positive:
         corners = ((0, -1.3), (1.2, 0.9), (-1.2, 0.9))
-        painter.drawPolygon(QPolygonF([point + radius_px * QPointF(*xy) for xy in corners]))
+        painter.drawPolygon(QPolygonF([point + QPointF(*xy) * radius_px for xy in corners]))
     else:
         painter.drawEllipse(point, 0.9 * radius_px, 0.9 * radius_px)
 
@@ -280,4 +285,4 @@ def _paint_diamond(
     painter.setPen(QPen(colour if hollow else paper, 2))
     painter.setBrush(paper if hollow else colour)
     corners = ((0, -1), (1, 0), (0, 1), (-1, 0))
-    painter.drawPolygon(QPolygonF([point + radius_px * QPointF(*xy) for xy in corners]))
+    painter.drawPolygon(QPolygonF([point + QPointF(*xy) * radius_px for xy in corners]))
