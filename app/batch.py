@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import Counter
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -54,7 +54,6 @@ class Batch:
 @dataclass(frozen=True)
 class BatchResult:
     rows: list[TableRow]  # as written, so with no score that blinding hides
-    tiles: list[bytes | None]  # each row's picture on the contact sheet, as JPEG
     resumed: int  # rows whose pictures an earlier run had finished
 
     def describe(self) -> str:
@@ -80,8 +79,13 @@ def sheet_path(out: Path) -> Path:
     return out.with_name(f"{out.stem}-regions.pdf")
 
 
-def batch_steps(batch: Batch) -> Steps[BatchResult]:
-    """Analyse every row and write the outputs. Run again, it takes up where it stopped."""
+def batch_steps(
+    batch: Batch, on_row: Callable[[TableRow, bytes | None], object] | None = None
+) -> Steps[BatchResult]:
+    """Analyse every row and write the outputs. Run again, it takes up where it stopped.
+
+    ``on_row`` is given each row as it is finished, without its score, and its tile.
+    """
     check_exam_model(batch.model)
     entries = read_entries(batch.table, with_details=batch.save)
     _check_outputs(batch, entries)
@@ -98,7 +102,9 @@ def batch_steps(batch: Batch) -> Steps[BatchResult]:
             done = _accept(batch, entry, done, seen)
             rows.append(_row(entry, done))
             tiles.append(draw_tile(done.exam) if batch.sheet and done.exam else None)
-            resumed += done.resumed
+            resumed += done.resumed and not done.error
+            if on_row:
+                on_row(without_score(rows[-1]), tiles[-1])
             yield len(rows) / len(entries)
 
     if is_blinded():
@@ -107,7 +113,7 @@ def batch_steps(batch: Batch) -> Steps[BatchResult]:
     write_csv(batch.out, COLUMNS, rows)
     if batch.sheet:
         write_sheet(batch.sheet, rows, tiles)
-    return BatchResult(rows, tiles, resumed)
+    return BatchResult(rows, resumed)
 
 
 def _check_outputs(batch: Batch, entries: Sequence[Entry]) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..thermal.wrist import Side
-from .cases.records import OUTCOME_LABELS, Details, Outcome, check_study_id
+from .cases.records import Details, Outcome, check_study_id, outcome_in
 from .errors import InputError
 from .table_numbers import MISSING_MARKS
 from .tables import Row, Table, label_key, read_table
@@ -13,7 +13,7 @@ MAX_FAULTS_LISTED = 10
 
 _SIDES: dict[str, Side] = {"left": "left", "l": "left", "right": "right", "r": "right"}
 _SWAPS = {"": None, "keep": False, "swap": True}
-_UNKNOWN = {"": None, "unknown": None}
+_UNKNOWN = dict.fromkeys(("", "unknown", "n/a", "na", "-"))
 _YES_NO = _UNKNOWN | {"yes": True, "y": True, "1": True, "true": True}
 _YES_NO |= {"no": False, "n": False, "0": False, "false": False}
 _SEXES = _UNKNOWN | {"female": "female", "f": "female", "girl": "female"}
@@ -78,7 +78,7 @@ def _entry(table: Table, row: Row, folder: Path, with_details: bool) -> Entry:
         roi=roi,
         swap_sides=table.choice(row, "sides", _SWAPS),
         xray_text=label_key(table.text(row, "xray")),
-        outcome=table.choice(row, "xray", OUTCOME_LABELS),
+        outcome=outcome_in(table, row),
         details=_details(table, row) if with_details else None,
     )
 

@@ -7,7 +7,7 @@ from ..tables import read_table
 from .changes import write_outcome
 from .database import writing
 from .listing import find_row
-from .records import OUTCOME_LABELS
+from .records import outcome_in
 
 
 class AmendmentError(InputError):
@@ -21,7 +21,7 @@ def import_outcomes(path: Path, *, amend: bool = False) -> int:
     """
     table = read_table(path, required=["id", "xray"])
     table.check_unique("id")
-    outcomes = [(row, table.choice(row, "xray", OUTCOME_LABELS)) for row in table.rows]
+    outcomes = [(row, outcome_in(table, row)) for row in table.rows]
     changed, contradicted = 0, []
     with writing() as db:
         for row, outcome in outcomes:

@@ -9,6 +9,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from ...thermal.wrist import Side
 from ..errors import InputError
+from ..table_numbers import is_missing
+from ..tables import Row, Table, label_key, list_names
 
 Outcome: TypeAlias = Literal["fracture", "no fracture seen", "uncertain", "not imaged"]
 FRACTURE: Outcome = "fracture"
@@ -16,14 +18,17 @@ NO_FRACTURE: Outcome = "no fracture seen"
 OUTCOMES: tuple[Outcome, ...] = (FRACTURE, NO_FRACTURE, "uncertain", "not imaged")
 AWAITING = "awaiting X-ray"  # how an outcome of None is shown
 
-# What people type in a table or a command, in lower case.
+# What people type in a table or a command, in lower case. "Yes" and "no" are left out, since under
+# the heading "X-ray" they may as well say whether one was taken.
 OUTCOME_LABELS: dict[str, Outcome | None] = {
     **{outcome: outcome for outcome in OUTCOMES},
-    **dict.fromkeys(("fractured", "yes", "y", "1", "true", "positive"), FRACTURE),
-    **dict.fromkeys(("no fracture", "sprain", "no", "n", "0", "false", "negative"), NO_FRACTURE),
-    **dict.fromkeys(("", "pending", "awaiting", AWAITING.lower()), None),
+    **dict.fromkeys(("fractured", "positive", "1", "1.0", "1,0"), FRACTURE),
+    **dict.fromkeys(("no fracture", "sprain", "negative", "0", "0.0", "0,0"), NO_FRACTURE),
+    **dict.fromkeys(("unclear", "equivocal"), "uncertain"),
+    **dict.fromkeys(("", "pending", "awaiting", "awaiting x ray", "unknown"), None),
 }
 
+_JOINER = re.compile(r"(?<=\w)[-_]")
 _DIGITS = re.compile(r"\d+")
 MAX_ID_CHARACTERS = 64
 MAX_NOTE_CHARACTERS = 2000
@@ -154,6 +159,28 @@ def check_study_id(text: str) -> str:
             f"{study_id[:MAX_ID_CHARACTERS]!r} is not."
         )
     return study_id
+
+
+def parse_outcome(text: str) -> Outcome | None:
+    """Read an outcome as typed. None means that it is still awaited."""
+    label = "" if is_missing(text) else label_key(_JOINER.sub(" ", text))
+    if label not in OUTCOME_LABELS:
+        raise InputError(
+            f"“{text[:60]}” is not a known outcome. Use one of {list_names(OUTCOMES)} or pending."
+        )
+    return OUTCOME_LABELS[label]
+
+
+def outcome_in(table: Table, row: Row) -> Outcome | None:
+    try:
+        return parse_outcome(table.text(row, "xray"))
+    except InputError as error:
+        raise InputError(f"{table.where(row, 'xray')}: {error}") from error
+
+
+def describe_outcome(outcome: Outcome | None) -> str:
+    words = outcome or AWAITING
+    return words[0].upper() + words[1:]
 
 
 def describe_detail(value: object) -> str:

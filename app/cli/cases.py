@@ -192,15 +192,11 @@ def outcome(study_id: str, words: tuple[str, ...], note: str | None) -> None:
 
     OUTCOME is fracture, no fracture seen, uncertain or not imaged, or pending to take one back.
     """
-    from ..cases.records import AWAITING
-    from ..tables import label_key, list_names
+    from ..cases.records import AWAITING, parse_outcome
 
-    label = label_key(" ".join(words))
-    label = label if label in cases.OUTCOME_LABELS else label.replace("-", " ")
-    if not label or label not in cases.OUTCOME_LABELS:
-        known = list_names((*cases.OUTCOMES, "pending"))
-        raise click.BadParameter(f"{label!r} is not one of {known}.", param_hint="OUTCOME")
-    cases.set_outcome(study_id, cases.OUTCOME_LABELS[label], note)
+    if not "".join(words).strip():
+        raise click.BadParameter("It is empty.", param_hint="OUTCOME")
+    cases.set_outcome(study_id, parse_outcome(" ".join(words)), note)
     case = cases.get_case(study_id)
     click.echo(f"{case.study_id}: {case.outcome or AWAITING}.")
 
