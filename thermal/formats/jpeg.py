@@ -3,6 +3,7 @@
 import io
 
 from ..errors import RecordingError
+from .kinds import HEAD_BYTES, identify
 from .source import Source
 
 _APP1, _START_OF_SCAN = 0xE1, 0xDA
@@ -34,4 +35,7 @@ def embedded_frame(source: Source) -> Source:
             f"It lacks {missing} of the {last + 1} parts of its thermal data. "
             "Copy it from the camera again."
         )
-    return Source(io.BytesIO(b"".join(chunks[number] for number in range(last + 1))), source.name)
+    content = b"".join(chunks[number] for number in range(last + 1))
+    if (kind := identify(content[:HEAD_BYTES])) and kind.from_camera and kind.refusal:
+        raise RecordingError(kind.refusal)  # ResearchIR's snapshots can hold ATS data
+    return Source(io.BytesIO(content), source.name)

@@ -9,7 +9,7 @@ import numpy as np
 from ..errors import DamagedFrameError, RecordingError
 from ..radiometry import Calibration
 from . import fff
-from .limits import LimitError, check_frame_count
+from .limits import MAX_FRAMES, LimitError, check_frame_count
 from .pixels import decode_counts
 from .source import Source
 
@@ -158,6 +158,9 @@ class _Scanner:
             self.found.workspace = workspace._replace(offset=position + workspace.offset)
         if counts:
             self._take_counts(position, counts, counts_start, room, stamp)
+            if not self.stride:  # only now can damage at the start be counted in frames
+                for number in range(len(self.found.lost), min(round(position / room), MAX_FRAMES)):
+                    self.found.lost[number] = self.found.lost.get(0, "It is damaged.")
             self.stride = room
         elif not workspace:
             self.found.lost[self.sound + len(self.found.lost)] = "It holds no thermal picture."
@@ -169,6 +172,8 @@ class _Scanner:
             if end == size or self._is_header(end):
                 return end
             after_padding = self._skip_zeros(end)
+            if after_padding > end and (after_padding - end) % self.layout.extent == 0:
+                return end  # whole frames were blanked
             if after_padding == size or self._is_header(after_padding):
                 return after_padding
         # If bytes are missing from this frame, the next one starts inside its claimed extent.

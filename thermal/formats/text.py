@@ -18,6 +18,7 @@ from .text_cells import (
     count_cells,
     find_dialect,
     is_blank,
+    is_row,
     parse_picture,
     split_label,
     starts_with_number,
@@ -132,8 +133,7 @@ class _TextStack(Stack):
         header, marked, text_line, last_text, last_row = b"", False, None, b"", 0
         for number, (position, line) in enumerate(self._lines(), start=1):
             label, row = split_label(line)
-            # Words may open with a number too, so the first row must be about as long as a row.
-            if starts_with_number(row) and (current or self._is_row(row)):
+            if (current and starts_with_number(row)) or is_row(row, self._dialect):
                 if current is None or label == b"frame":
                     if not blocks:
                         self._header = header
@@ -163,11 +163,6 @@ class _TextStack(Stack):
         if all(block.rows < 2 and (block.text_line or len(blocks) < 2) for block in blocks):
             raise RecordingError(FOREIGN)
         return blocks
-
-    def _is_row(self, row: bytes) -> bool:
-        cells = count_cells(row, self._dialect)
-        lone_value = len(row.strip(b' \t\r\n";,|').split(self._dialect.separator)) == 1
-        return 2 * cells > self._dialect.cells and not lone_value
 
     def _refuse_table(self, heading: bytes) -> None:
         names = [name.strip(b' \r\n"') for name in heading.split(self._dialect.separator)]

@@ -45,6 +45,23 @@ def starts_with_number(line: bytes) -> bool:
     return _ROW_START.match(line) is not None
 
 
+def is_row(line: bytes, dialect: Dialect) -> bool:
+    """Tell a row of the picture, sound or not, from a title or a summary that has numbers in it."""
+    if is_blank(line) or line.lstrip(b' "').startswith((b"# ", b"File")):
+        return False
+    cells = [cell.strip() for cell in _normalise(line, dialect.separator).split(dialect.separator)]
+    filled = [cell for cell in cells if cell]
+    if not filled:
+        return False
+    wide = 2 * len(cells) > dialect.cells
+    if starts_with_number(line) and wide and len(filled) > 1:
+        return True
+    decimals = [cell for cell in filled[:8] if b"." in cell and _NUMBER_CELL.fullmatch(cell)]
+    if len(decimals) == len(filled[:8]):
+        return wide or len(filled) > 1
+    return wide and len(decimals) == 7 and not filled[0].rstrip(b":").replace(b" ", b"").isalpha()
+
+
 def find_dialect(lines: Sequence[bytes]) -> Dialect | None:
     """Judge the separator by the longest of the first rows of numbers."""
     rows = [row for line in lines if starts_with_number(row := split_label(line)[1])]

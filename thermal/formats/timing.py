@@ -27,7 +27,7 @@ def measure_timing(stamps_s: Floats) -> Timing:
         return Timing()
     # Frames with no stamp share the time between their neighbours.
     spans = np.diff(stamped)
-    known_s = np.repeat(np.diff(stamps_s[stamped]) / spans, spans)
+    known_s = np.repeat(np.diff(stamps_s[stamped]).round(6) / spans, spans)
     usual_s = float(np.sort(known_s)[(len(known_s) - 1) // 2])
     if usual_s <= 0:
         return Timing(warnings=("The timestamps do not advance, so the frame rate is unknown.",))
