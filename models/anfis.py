@@ -19,7 +19,8 @@ from .wording import cluster_words, level_words
 METHODS = ("shrunk", "hybrid", "gradient")
 LAYOUTS = ("scatter", "grid")
 SHRUNK_EPOCHS = 5
-MAX_DESIGN_SIZE = 200_000_000  # distinct rows times coefficients
+MAX_DESIGN_SIZE = 100_000_000  # distinct rows times coefficients
+MAX_EQUATIONS = 5000  # in one linear solve: the fewer of those two
 
 
 class AnfisClassifier(FuzzyClassifier):
@@ -169,10 +170,12 @@ def starting_premises(
             f"A grid of {settings.n_rules} sets on each of {n_inputs} features has over "
             f"{MAX_RULES:,} rules. Use fewer sets or features, or the scatter layout."
         )
-    if n_rows * n_rules * (n_inputs + 1) > MAX_DESIGN_SIZE:
+    n_coefficients = n_rules * (n_inputs + 1)
+    n_equations = 0 if settings.method == "gradient" else min(n_rows, n_coefficients)
+    if n_rows * n_coefficients > MAX_DESIGN_SIZE or n_equations > MAX_EQUATIONS:
         raise ModelError(
             f"{n_rules:,} rules on {n_inputs} features are too many to fit to {n_rows:,} "
-            "different rows in memory. Use fewer rules, features or rows."
+            "different rows. Use fewer rules, features or rows."
         )
     centres = starting_centres(
         cases.x,

@@ -23,10 +23,16 @@ class Cases:
     counts: Indices
     weights: Floats  # counts times the weight of the class
     scaling: Scaling
+    groups: Indices  # for each row before merging, the child or other unit that it belongs to
 
     @classmethod
     def of(
-        cls, rows: Floats, positive: Flags, scaling: Scaling, weights: Floats | None = None
+        cls,
+        rows: Floats,
+        positive: Flags,
+        scaling: Scaling,
+        weights: Floats | None = None,
+        groups: Any = None,
     ) -> "Cases":
         table = np.column_stack([rows, positive])
         order = np.lexsort(table.T)
@@ -35,16 +41,25 @@ class Cases:
         counts = np.diff(starts, append=len(table))
         merged = counts * 1.0 if weights is None else np.add.reduceat(weights[order], starts)
         distinct = table[starts, :-1]
-        return cls(distinct, scaling.apply(distinct), table[starts, -1], counts, merged, scaling)
+        units = (
+            np.arange(len(table))
+            if groups is None
+            else np.unique(groups, return_inverse=True)[1][order]
+        )
+        y = table[starts, -1]
+        return cls(distinct, scaling.apply(distinct), y, counts, merged, scaling, units)
 
     def mse(self, scores: Floats) -> float:
         return float(self.weights @ (scores - self.y) ** 2 / self.weights.sum())
 
     def fold_weights(self, n_folds: int, rng: np.random.Generator) -> Floats:
-        """(folds, n): how each row's weight is shared among stratified folds."""
-        owners = rng.permutation(np.repeat(np.arange(len(self.y)), self.counts))
-        owners = owners[np.argsort(self.y[owners], kind="stable")]
-        tally = [np.bincount(owners[k::n_folds], minlength=len(self.y)) for k in range(n_folds)]
+        """(folds, n): how each row's weight is shared among stratified folds of whole groups."""
+        owners = np.repeat(np.arange(len(self.y)), self.counts)
+        positive_share = np.bincount(self.groups, self.y[owners]) / np.bincount(self.groups)
+        dealt = rng.permutation(len(positive_share))
+        dealt = dealt[np.argsort(positive_share[dealt], kind="stable")]
+        folds = (dealt.argsort() % n_folds)[self.groups]
+        tally = [np.bincount(owners[folds == k], minlength=len(self.y)) for k in range(n_folds)]
         return np.array(tally) * (self.weights / self.counts)
 
 

@@ -26,7 +26,10 @@ Training: TypeAlias = Generator[float, None, tuple[RuleBase, Words]]
 def random_generator(random_state: Any) -> np.random.Generator:
     if random_state is None or isinstance(random_state, np.random.RandomState):
         random_state = check_random_state(random_state).randint(2**31 - 1)
-    return np.random.default_rng(random_state)
+    try:
+        return np.random.default_rng(random_state)
+    except (TypeError, ValueError) as error:
+        raise ModelError(f"The seed is {random_state!r}. Give a whole number from 0.") from error
 
 
 def row_weights(class_weight: Any, y: np.ndarray) -> Floats:
@@ -54,24 +57,34 @@ class FuzzyClassifier(ClassifierMixin, BaseEstimator):
     class_weight: Any
     random_state: Any
 
-    def fit(self, X: Any, y: Any, *, X_val: Any = None, y_val: Any = None) -> Self:
-        """Learn from ``X`` and ``y``. The rows ``X_val`` are only watched, never learnt from."""
-        for _ in self.fit_steps(X, y, X_val=X_val, y_val=y_val):
+    def fit(
+        self, X: Any, y: Any, *, groups: Any = None, X_val: Any = None, y_val: Any = None
+    ) -> Self:
+        """Learn from ``X`` and ``y``.
+
+        Rows with the same value in ``groups`` stay together in the folds that choose a penalty.
+        The rows ``X_val`` are only watched, never learnt from.
+        """
+        for _ in self.fit_steps(X, y, groups=groups, X_val=X_val, y_val=y_val):
             pass
         return self
 
     def fit_steps(
-        self, X: Any, y: Any, *, X_val: Any = None, y_val: Any = None
+        self, X: Any, y: Any, *, groups: Any = None, X_val: Any = None, y_val: Any = None
     ) -> Generator[float, None, Self]:
         """`fit` as a generator of the fraction done. Closing it leaves the classifier unfitted."""
         self.__dict__.pop("models_", None)
         self.check_settings()
         rows, y = validate_data(self, X, y, dtype=np.float64)
         self._check_training_set(rows, y)
+        if groups is not None and np.shape(groups) != y.shape:
+            raise ModelError(f"There are {len(y)} rows but {np.size(groups)} values in groups.")
         if (X_val is None) != (y_val is None):
             raise ModelError("Give both X_val and y_val, or neither.")
         if X_val is not None:
             X_val, y_val = validate_data(self, X_val, y_val, dtype=np.float64, reset=False)
+            if not np.isin(y_val, self.classes_).all():
+                raise ModelError("y_val holds a class that is not in y.")
         weights = row_weights(self.class_weight, y)
         scaling = Scaling.of(rows, log_skewed=self.log_skewed)
         rng = random_generator(self.random_state)
@@ -79,7 +92,7 @@ class FuzzyClassifier(ClassifierMixin, BaseEstimator):
         models: list[FuzzyModel] = []
         self.n_iter_ = 0
         for label in positives:
-            cases = Cases.of(rows, y == label, scaling, weights)
+            cases = Cases.of(rows, y == label, scaling, weights, groups)
             watched = None if X_val is None else Cases.of(X_val, y_val == label, scaling)
             self.training_curve_: list[float] = []
             self.validation_curve_: list[float] = []

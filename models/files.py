@@ -1,5 +1,6 @@
 """The model file: versioned JSON, checked in full when it is read."""
 
+import hashlib
 import json
 import re
 from os import PathLike
@@ -8,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import LARGEST_VALUE, Floats, Indices
+from .arrays import LARGEST_VALUE
 from .errors import ModelError
+from .fields import Fields
 from .model import FuzzyModel
 from .rule_bases import MAX_RULES, NEURONS, NeuronRules, RuleBase, SugenoRules
 from .scaling import Scaling
@@ -18,12 +20,11 @@ from .wording import one_line
 FORMAT = "wristscan-model"
 VERSION = 1
 MAX_BYTES = 16_000_000
-MAX_DEPTH = 24
 MAX_FEATURES = 1000
-MAX_TEXT = 300
+MAX_CONDITIONS = 250_000  # rules times the features that they read
 
 # Only what json itself indents can match: a line break inside a string is written as \n.
-_INNERMOST_LIST = re.compile(r"\[\n\s+([^\[\]{}\n]+(?:\n[^\[\]{}\n]+)*)\]")
+_INNERMOST_LIST = re.compile(r"\[((?:\n *+[^\[\]{}\n]++)+)\n *\]")
 
 
 def load_model(path: str | PathLike[str]) -> FuzzyModel:
@@ -58,7 +59,7 @@ def model_from_json(text: str | bytes, *, source: str = "The text") -> FuzzyMode
             "Update wristscan to use it."
         )
     try:
-        return _read_model(_Fields(document))
+        return _read_model(Fields(document))
     except ModelError as error:
         raise ModelError(f"{source} is damaged. {error} Restore it or train it again.") from error
 
@@ -67,14 +68,29 @@ def save_model(model: FuzzyModel, path: str | PathLike[str]) -> None:
     from boltons.fileutils import atomic_save
 
     content = model.to_json().encode()
-    model_from_json(content, source="The new model")  # never write what cannot be read back
+    try:
+        model_from_json(content, source="It")
+    except ModelError as error:
+        raise ModelError(
+            f"The model was not saved, as it could not be read back. {error.__cause__ or error}"
+        ) from error
     with atomic_save(str(path), overwrite_part=True) as file:
         file.write(content)
 
 
 def model_to_json(model: FuzzyModel) -> str:
+    text = json.dumps(_document(model), indent=1, allow_nan=False, default=_to_list)
+    return _INNERMOST_LIST.sub(_on_one_line, text) + "\n"
+
+
+def fingerprint_of(model: FuzzyModel) -> str:
+    canonical = json.dumps(_document(model), sort_keys=True, default=_to_list)
+    return hashlib.sha256(canonical.encode()).hexdigest()
+
+
+def _document(model: FuzzyModel) -> dict[str, Any]:
     base = model.rule_base
-    document = {
+    return {
         "format": FORMAT,
         "version": VERSION,
         "name": model.name,
@@ -105,95 +121,27 @@ def model_to_json(model: FuzzyModel) -> str:
             "sample_labels": model.sample_labels.astype(int),
         },
     }
-    text = json.dumps(document, indent=1, allow_nan=False, default=lambda array: array.tolist())
-    return _INNERMOST_LIST.sub(_on_one_line, text) + "\n"
+
+
+def _to_list(array: np.ndarray) -> Any:
+    return array.tolist()
 
 
 def _on_one_line(match: re.Match[str]) -> str:
-    return "[" + " ".join(line.strip() for line in match[1].splitlines()).rstrip() + "]"
+    return "[" + " ".join(line.lstrip() for line in match[1].split("\n")[1:]) + "]"
 
 
-class _Fields:
-    """One JSON object, whose values are given out only once they are checked."""
-
-    def __init__(self, values: dict[str, Any], path: str = "") -> None:
-        self._values, self._path = values, path
-
-    def fault(self, key: str, expected: str) -> ModelError:
-        state = "should be" if key in self._values else "is missing; it should be"
-        return ModelError(f'"{self._path}{key}" {state} {expected}.')
-
-    def section(self, key: str) -> "_Fields":
-        if not isinstance(value := self._values.get(key), dict):
-            raise self.fault(key, "an object")
-        return _Fields(value, f"{key}.")
-
-    def mapping(self, key: str) -> dict[str, Any] | None:
-        value = self._values.get(key, ())
-        if value is None or (isinstance(value, dict) and _is_shallow(value)):
-            return value
-        raise self.fault(key, f"null or an object at most {MAX_DEPTH} levels deep")
-
-    def choice(self, key: str, options: tuple[Any, ...]) -> Any:
-        value = self._values.get(key)
-        if value not in options or type(value) is not type(options[0]):
-            raise self.fault(key, " or ".join(map(json.dumps, options)))
-        return value
-
-    def texts(self, key: str, *shape: int | range) -> Any:
-        items = self._flatten(key, shape, "texts" if shape else "a text")
-        if not all(type(item) is str and len(item) <= MAX_TEXT for item in items):
-            raise self.fault(key, f"text of at most {MAX_TEXT} characters")
-        return self._values[key]
-
-    def numbers(
-        self,
-        key: str,
-        *shape: int | range,
-        low: float = -LARGEST_VALUE,
-        high: float = LARGEST_VALUE,
-    ) -> Floats:
-        items = self._flatten(key, shape, "numbers" if shape else "a number")
-        if not all(type(item) in (int, float) and low <= item <= high for item in items):
-            raise self.fault(key, f"numeric, from {low:g} to {high:g}")
-        return np.array(self._values[key], dtype=float)
-
-    def integers(self, key: str, *shape: int | range, low: int = 0, high: int) -> Indices:
-        values = self.numbers(key, *shape, low=low, high=high)
-        if (values % 1).any():
-            raise self.fault(key, "in whole numbers")
-        return values.astype(np.intp)
-
-    def _flatten(self, key: str, shape: tuple[int | range, ...], what: str) -> list[Any]:
-        sizes = [n if isinstance(n, range) else range(n, n + 1) for n in shape]
-        spelt = " × ".join(f"{n[0]}" if len(n) == 1 else f"{n[0]} to {n[-1]}" for n in sizes)
-        fault = self.fault(key, f"{spelt} {what}".lstrip())
-        if key not in self._values:
-            raise fault
-        items = [self._values[key]]
-        for size in sizes:
-            if not all(type(item) is list and len(item) in size for item in items):
-                raise fault
-            items = [inner for item in items for inner in item]
-        return items
-
-
-def _is_shallow(value: Any) -> bool:
-    level = [value]
-    for _ in range(MAX_DEPTH):
-        members = (item.values() if isinstance(item, dict) else item for item in level)
-        level = [inner for group in members for inner in group if isinstance(inner, dict | list)]
-    return not level
-
-
-def _read_model(fields: _Fields) -> FuzzyModel:
+def _read_model(fields: Fields) -> FuzzyModel:
     fields.choice("version", (VERSION,))
     features, rules, training = map(fields.section, ("features", "rules", "training"))
     names = features.texts("names", range(1, MAX_FEATURES + 1))
     n_features = len(names)
+    labels = features.texts("labels", n_features)
     is_anfis = fields.choice("kind", ("anfis", "gwo-fnn")) == "anfis"
     base: RuleBase = (_read_sugeno if is_anfis else _read_neurons)(rules, n_features)
     n_rules, n_inputs = base.centres.shape
+    if n_rules * n_inputs > MAX_CONDITIONS:
+        raise ModelError(f"Its rules have over {MAX_CONDITIONS:,} conditions in all.")
     n_cases = int(training.integers("n_cases", low=2, high=10**12))
     sample = training.numbers("sample_rows", range(1, 10_001), n_features)
     words = rules.texts("words", n_rules, n_inputs)
@@ -213,7 +161,7 @@ def _read_model(fields: _Fields) -> FuzzyModel:
         class_labels=fields.texts("class_labels", 2),
         threshold=float(fields.numbers("threshold")),
         trained_on=fields.texts("trained_on"),
-        feature_labels=features.texts("labels", n_features),
+        feature_labels=() if labels == names else labels,
         feature_units=features.texts("units", n_features),
         settings=fields.mapping("settings"),
         recipe=fields.mapping("recipe"),
@@ -221,7 +169,7 @@ def _read_model(fields: _Fields) -> FuzzyModel:
     )
 
 
-def _read_scaling(fields: _Fields, n_features: int) -> Scaling:
+def _read_scaling(fields: Fields, n_features: int) -> Scaling:
     low, high = fields.numbers("low", n_features), fields.numbers("high", n_features)
     knee = fields.numbers("knee", n_features, low=0)
     if (high < low).any():
@@ -231,7 +179,7 @@ def _read_scaling(fields: _Fields, n_features: int) -> Scaling:
     return Scaling(low, high, knee)
 
 
-def _read_sugeno(fields: _Fields, n_features: int) -> SugenoRules:
+def _read_sugeno(fields: Fields, n_features: int) -> SugenoRules:
     centres = fields.numbers("centres", range(1, MAX_RULES + 1), n_features, low=-100, high=100)
     return SugenoRules(
         centres=centres,
@@ -241,7 +189,7 @@ def _read_sugeno(fields: _Fields, n_features: int) -> SugenoRules:
     )
 
 
-def _read_neurons(fields: _Fields, n_features: int) -> NeuronRules:
+def _read_neurons(fields: Fields, n_features: int) -> NeuronRules:
     n_sets = int(fields.integers("n_sets", low=2, high=100))
     inputs = fields.integers("inputs", range(1, n_features + 1), high=n_features - 1)
     if (np.diff(inputs) <= 0).any():

@@ -1,11 +1,13 @@
 """The Grey Wolf Optimizer, which moves and scores the whole pack at once."""
 
+import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 Positions = NDArray[np.float32]  # a random search needs no more precision, and this is faster
+_STEPS = 65_535
 
 
 def hunt(
@@ -28,13 +30,13 @@ def hunt(
     leaders, leader_losses = _best_three(pack, losses)
     for step in range(n_steps):
         reach = 2 - 2 * step / n_steps
-        stride, aim = rng.random((2, 3, n_wolves, n_dimensions), dtype=np.float32)
+        stride, aim = _uniform_steps(rng, (2, 3, n_wolves, n_dimensions))
         # Each leader suggests leader - reach (2 r1 - 1) |2 r2 leader - wolf|; done in place.
-        aim *= 2 * leaders[:, None]
+        aim *= 2 / _STEPS * leaders[:, None]
         aim -= pack
-        stride -= 0.5
+        stride -= _STEPS / 2
         stride *= np.abs(aim, out=aim)
-        moved = (leaders.sum(axis=0) - 2 * reach * stride.sum(axis=0)) / 3
+        moved = (leaders.sum(axis=0) - 2 / _STEPS * reach * stride.sum(axis=0)) / 3
         np.clip(moved, -bound, bound, out=moved)
         moved_losses = loss(moved)
         leaders, leader_losses = _best_three(
@@ -43,6 +45,13 @@ def hunt(
         kept = moved_losses < losses if greedy else slice(None)
         pack[kept], losses[kept] = moved[kept], moved_losses[kept]
         yield leaders[0], float(leader_losses[0])
+
+
+def _uniform_steps(rng: np.random.Generator, shape: tuple[int, ...]) -> Positions:
+    """Whole numbers from 0 to _STEPS, four from each raw draw: drawing was most of the work."""
+    count = math.prod(shape)
+    draws = rng.bit_generator.random_raw(-(-count // 4)).view(np.uint16)
+    return draws[:count].astype(np.float32).reshape(shape)
 
 
 def _best_three(

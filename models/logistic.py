@@ -9,6 +9,7 @@ from .cases import Cases
 
 N_FOLDS = 5
 FREE = 1e-6  # the penalty on a constant term: enough to keep a fold with one class finite
+_SLIGHT = 0.02  # a weighted sum of squares, as a fraction of the penalty
 
 
 def fit_logistic(
@@ -118,13 +119,29 @@ def choose_penalty(
     if len(candidates) == 1:
         return candidates[0]
     # Directions this slight move no score enough to change the choice.
-    columns = columns @ principal_axes(columns, cases.weights, 0.02 * min(candidates))
-    design = np.hstack([shared, columns])
-    held_out = np.tile(cases.fold_weights(N_FOLDS, rng), (len(candidates), 1))
-    penalties = np.empty((len(held_out), design.shape[1]))
-    penalties[:, : shared.shape[1]] = shared_penalties
-    penalties[:, shared.shape[1] :] = np.repeat(candidates, N_FOLDS)[:, None]
-    kept = np.maximum(cases.weights - held_out, 0)
-    fitted = fit_logistic(design, cases.y, kept, penalties, tolerance=0.02)
-    errors = held_out * (sigmoid(fitted @ design.T) - cases.y) ** 2
-    return candidates[int(errors.reshape(len(candidates), -1).sum(axis=1).argmin())]
+    columns = columns @ principal_axes(columns, cases.weights, _SLIGHT * min(candidates))
+    spreads = cases.weights @ columns**2
+    folds = cases.fold_weights(N_FOLDS, rng)
+
+    def errors(tried: Sequence[float]) -> Floats:
+        design = np.hstack([shared, columns[:, spreads > _SLIGHT * min(tried)]])
+        held_out = np.tile(folds, (len(tried), 1))
+        penalties = np.empty((len(held_out), design.shape[1]))
+        penalties[:, : shared.shape[1]] = shared_penalties
+        penalties[:, shared.shape[1] :] = np.repeat(tried, N_FOLDS)[:, None]
+        kept = np.maximum(cases.weights - held_out, 0)
+        tolerance = max(0.02, 1e-4 * cases.weights.sum())
+        fitted = fit_logistic(design, cases.y, kept, penalties, tolerance=tolerance)
+        squares = held_out * (sigmoid(fitted @ design.T) - cases.y) ** 2
+        return squares.reshape(len(tried), -1).sum(axis=1)
+
+    if columns.size <= BLOCK_SIZE:
+        return candidates[int(errors(candidates).argmin())]
+    # On a large table the weak penalties cost the most, so they are tried only while they help.
+    best, least = max(candidates), np.inf
+    for candidate in sorted(candidates, reverse=True):
+        error = errors([candidate])[0]
+        if error >= least:
+            break
+        best, least = candidate, error
+    return best

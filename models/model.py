@@ -1,6 +1,5 @@
 """A fitted model of either kind, which scores and explains with NumPy alone."""
 
-import hashlib
 import json
 import math
 from collections.abc import Mapping
@@ -15,11 +14,17 @@ from . import coverage
 from .arrays import LARGEST_VALUE, Flags, Floats, Indices, blocks, freeze_arrays, sigmoid
 from .errors import ModelError
 from .explanation import Condition, Explanation, FiredRule, MembershipCurve, Rule, ScoreSurface
+from .rows import checked_rows, listed
 from .rule_bases import RuleBase, SugenoRules
 from .scaling import Scaling
-from .wording import one_line, rule_texts
+from .wording import one_line, rule_texts, summary_by_cases, summary_by_push
 
 SOURCES = ("simulated", "xray", "table")
+_MAPPINGS = ("settings", "recipe", "validation")
+
+
+class _NamesAsLabels(tuple[str, ...]):
+    """Labels that nobody chose, so that they follow the names when those are replaced."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,13 +58,15 @@ class FuzzyModel:
 
     def __post_init__(self) -> None:
         n_features = len(self.scaling.low)
-        labels = self.feature_labels or self.feature_names
+        labels = tuple(map(one_line, self.feature_labels))
+        if not labels or isinstance(self.feature_labels, _NamesAsLabels):
+            labels = _NamesAsLabels(map(one_line, self.feature_names))
         tidied = {
             "name": one_line(self.name),
             "threshold": float(self.threshold),
             "feature_names": tuple(self.feature_names),
             "class_labels": tuple(one_line(str(label)) for label in self.class_labels),
-            "feature_labels": tuple(map(one_line, labels)),
+            "feature_labels": labels,
             "feature_units": tuple(map(one_line, self.feature_units or [""] * n_features)),
         } | {name: _json_copy(name, getattr(self, name)) for name in _MAPPINGS}
         vars(self).update(tidied)
@@ -157,6 +164,7 @@ class FuzzyModel:
         ]
         fired.sort(key=lambda rule: -rule.firing)
         score = float(self._to_score(firing.output)[0])
+        summarise = summary_by_push if self.kind == "anfis" else summary_by_cases
         why = None
         if not coverage.covered(table, self.scaling, base)[0]:
             labels, units = self.feature_labels, self.feature_units
@@ -170,7 +178,7 @@ class FuzzyModel:
             baseline=baseline,
             output=float(firing.output[0]),
             output_threshold=self.output_threshold,
-            summary=why or self._summary(fired, score >= self.threshold),
+            summary=why or summarise(fired, score >= self.threshold, self.class_labels),
             rules=tuple(fired),
         )
 
@@ -250,30 +258,14 @@ class FuzzyModel:
         if feature in self.feature_names:
             return self.feature_names.index(feature)
         if isinstance(feature, str) or not 0 <= feature < len(self.feature_names):
-            raise ModelError(f"The model has no feature {feature!r}. It has {self._listed}.")
+            raise ModelError(
+                f"The model has no feature {feature!r}. It has {listed(self.feature_names)}."
+            )
         return int(feature)
 
     def as_rows(self, rows: Any) -> Floats:
         """Check rows, and arrange them as (n, features)."""
-        if isinstance(rows, Mapping) or hasattr(rows, "columns"):
-            present = set(getattr(rows, "columns", rows))
-            if missing := [name for name in self.feature_names if name not in present]:
-                raise ModelError(f"{missing[0]!r} is missing. The model needs {self._listed}.")
-            return self.as_rows(_numbers([rows[name] for name in self.feature_names]).T)
-        table = np.atleast_2d(_numbers(rows))
-        if table.ndim != 2 or table.shape[1] != len(self.feature_names):
-            raise ModelError(
-                f"The rows have shape {table.shape}, but each needs "
-                f"{len(self.feature_names)} values: {self._listed}."
-            )
-        usable = np.abs(table) <= LARGEST_VALUE
-        if not usable.all():
-            row, column = np.argwhere(~usable)[0]
-            raise ModelError(
-                f"{self.feature_labels[column]} is {table[row, column]} in row {row + 1}. "
-                "The model needs a measured value for every feature."
-            )
-        return table
+        return checked_rows(rows, self.feature_names)
 
     def to_json(self) -> str:
         from .files import model_to_json
@@ -282,17 +274,15 @@ class FuzzyModel:
 
     @cached_property
     def fingerprint(self) -> str:
-        """SHA-256 of the content, in hexadecimal; the file's spacing does not change it."""
-        return hashlib.sha256(self.to_json().encode()).hexdigest()
+        """SHA-256 of the content, in hexadecimal; a file's spacing and key order do not count."""
+        from .files import fingerprint_of
+
+        return fingerprint_of(self)
 
     def save(self, path: str | PathLike[str]) -> None:
         from .files import save_model
 
         save_model(self, path)
-
-    @property
-    def _listed(self) -> str:
-        return one_line(", ".join(self.feature_names))
 
     def _to_score(self, output: Floats) -> Floats:
         return sigmoid(output) if self.rule_base.logistic else output
@@ -305,30 +295,6 @@ class FuzzyModel:
     def _label(self, positive_share: float) -> str | None:
         excess = positive_share - self.n_positive / self.n_cases
         return None if abs(excess) < 1e-9 else self.class_labels[int(excess > 0)]
-
-    def _summary(self, fired: list[FiredRule], positive: bool) -> str:
-        side = f"The score is {'at or above' if positive else 'below'} the threshold"
-        toward = self.class_labels[positive]
-        if self.kind == "anfis":
-            main = max(fired, key=lambda rule: rule.contribution * (1 if positive else -1))
-            return f"{side}; the largest push toward {toward} comes from the rule “{main.text}”."
-        # The sign of a GWO weight changes with the seed, so the cases give the reason instead.
-        best = fired[0]
-        lean = f"lean toward {best.label}" if best.label else "lean neither way"
-        link = ";" if best.label == toward else ", although"
-        return (
-            f"{side}{link} the training cases under the best-fitting rule, “{best.text}”, {lean}."
-        )
-
-
-_MAPPINGS = ("settings", "recipe", "validation")
-
-
-def _numbers(values: Any) -> Floats:
-    try:
-        return np.asarray(values, dtype=float)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise ModelError(f"The rows are not a table of numbers: {error}.") from error
 
 
 def _json_copy(name: str, mapping: Mapping[str, Any] | None) -> dict[str, Any] | None:

@@ -25,7 +25,7 @@ class PublishedFits:
     x : (f, n, d) array
         Each fit's scaled rows.
     y, weights : (f, n) arrays
-        A row with weight 0 is scored but not learnt from.
+        A row with weight 0 is left out.
     coefficients : (f, rules, d + 1) array, optional
         Where gradient training starts. Without them, training is hybrid.
     """
@@ -68,10 +68,10 @@ class PublishedFits:
         if self._hybrid:
             self.coefficients = self._least_squares(shares)
         self._rule_outputs = self.coefficients @ self._linear
-        self.outputs = (shares * self._rule_outputs).sum(axis=1)
-        errors = self.outputs - self._y
+        self._outputs = (shares * self._rule_outputs).sum(axis=1)
+        errors = self._outputs - self._y
         self._slopes = errors * self._fractions
-        mse: Floats = np.vecdot(self._slopes, errors)
+        mse = np.asarray(np.vecdot(self._slopes, errors), dtype=float)
         if not mse.max() < 1e30:
             raise ModelError(f"Training diverged. Lower learning_rate from {self._rate}.")
         return mse
@@ -81,7 +81,7 @@ class PublishedFits:
         pull = self._shares * (2 * self._rate * self._slopes)[:, None]
         if not self._hybrid:
             self.coefficients = self.coefficients - pull @ self._linear.mT
-        pull *= self._rule_outputs - self.outputs[:, None]
+        pull *= self._rule_outputs - self._outputs[:, None]
         self.premises.descend(pull, self._powers, train_widths=self._train_widths)
 
     def keep(self, fits: Flags) -> None:

@@ -60,9 +60,8 @@ class _Start(NamedTuple):
     """One fit of the search, ready to train."""
 
     place: tuple[int, int]  # candidate, fold
-    x: Floats
-    weights: Floats
-    held_out: Flags
+    cases: Cases
+    held_out: Cases
     premises: Premises
     rng: np.random.Generator
 
@@ -103,8 +102,13 @@ def select_anfis(
     train, test, folds = _split(y, groups, seed)
     masks = [np.isin(train, fold) for fold in folds]
     mse, epochs = np.zeros((2, len(trials), N_FOLDS))
-    search = _search_singly if classifier.method == "shrunk" else _search_stacked
-    for fraction in search(trials, rows[train], y[train], masks, mse, epochs):
+    if classifier.method == "shrunk":
+        search = _search_singly(
+            trials, rows[train], y[train], _part(groups, train), masks, mse, epochs
+        )
+    else:
+        search = _search_stacked(trials, rows[train], y[train], masks, mse, epochs)
+    for fraction in search:
         yield _SEARCH_PART * fraction
     candidates = tuple(
         Candidate(trial.sigma, trial.n_rules, tuple(errors.tolist()), tuple(map(int, counts)))
@@ -114,7 +118,11 @@ def select_anfis(
     final, started = trials[best], time.thread_time()
     table = X if hasattr(X, "columns") else rows  # a DataFrame names the features
     for fraction in final.fit_steps(
-        _safe_indexing(table, train), y[train], X_val=_safe_indexing(table, test), y_val=y[test]
+        _safe_indexing(table, train),
+        y[train],
+        groups=_part(groups, train),
+        X_val=_safe_indexing(table, test),
+        y_val=y[test],
     ):
         yield _SEARCH_PART + (1 - _SEARCH_PART) * fraction
     seconds = time.thread_time() - started
@@ -144,10 +152,15 @@ def _split(y: np.ndarray, groups: Any, seed: int) -> tuple[Indices, Indices, tup
     return train, test, tuple(train[held_out] for _, held_out in folds)
 
 
+def _part(groups: Any, rows: Indices | Flags) -> np.ndarray | None:
+    return None if groups is None else np.asarray(groups)[rows]
+
+
 def _search_singly(
     trials: list[AnfisClassifier],
     rows: Floats,
     y: np.ndarray,
+    groups: np.ndarray | None,
     masks: list[Flags],
     mse: Floats,
     epochs: Floats,
@@ -155,7 +168,7 @@ def _search_singly(
     """Fill ``mse`` and ``epochs``, of shape (trials, folds), one ordinary fit at a time."""
     for done, place in enumerate(np.ndindex(mse.shape), 1):
         fit, out = clone(trials[place[0]]), masks[place[1]]
-        fit.fit(rows[~out], y[~out], X_val=rows[out], y_val=y[out])
+        fit.fit(rows[~out], y[~out], groups=_part(groups, ~out), X_val=rows[out], y_val=y[out])
         mse[place], epochs[place] = fit.validation_curve_[-1], fit.n_iter_
         yield done / mse.size
 
@@ -173,44 +186,44 @@ def _search_stacked(
     by_shape = defaultdict(list)
     for fold, out in enumerate(masks):
         scaling = Scaling.of(rows[~out], log_skewed=settings.log_skewed)
-        x, weights = scaling.apply(rows), np.zeros(len(rows))
-        weights[~out] = row_weights(settings.class_weight, y[~out])
-        cases = Cases.of(rows[~out], positive[~out], scaling, weights[~out])
+        weights = row_weights(settings.class_weight, y[~out])
+        cases = Cases.of(rows[~out], positive[~out], scaling, weights)
+        held_out = Cases.of(rows[out], positive[out], scaling)
         for index, trial in enumerate(trials):
             rng = random_generator(trial.random_state)
             premises = starting_premises(trial, cases, rng)
-            by_shape[premises.n_rules].append(_Start((index, fold), x, weights, out, premises, rng))
+            by_shape[premises.n_rules].append(_Start((index, fold), cases, held_out, premises, rng))
             yield 0.0
     done = 0
     for n_rules, starts in by_shape.items():
         for run in blocks(len(starts), n_rules * len(rows)):
-            for fraction in _train_together(settings, starts[run], positive, mse, epochs):
+            for fraction in _train_together(settings, starts[run], mse, epochs):
                 yield (done + fraction * len(starts[run])) / mse.size
             done += len(starts[run])
 
 
 def _train_together(
-    settings: AnfisClassifier, starts: list[_Start], positive: Flags, mse: Floats, epochs: Floats
+    settings: AnfisClassifier, starts: list[_Start], mse: Floats, epochs: Floats
 ) -> Iterator[float]:
     premises = Premises(
         np.concatenate([start.premises.centres for start in starts]),
         np.concatenate([start.premises.widths for start in starts]),
         grid=starts[0].premises.grid,
     )
-    fits = published_fits(
-        settings,
-        np.array([start.x for start in starts]),
-        np.tile(positive * 1.0, (len(starts), 1)),
-        np.array([start.weights for start in starts]),
-        premises,
-        [start.rng for start in starts],
-    )
+    # Folds differ a little in size. The shorter ones are padded with rows of weight 0.
+    n_rows = max(len(start.cases.y) for start in starts)
+    x = np.zeros((len(starts), n_rows, premises.centres.shape[2]))
+    y, weights = np.zeros((2, len(starts), n_rows))
+    for index, cases in enumerate(start.cases for start in starts):
+        filled = index, slice(len(cases.y))
+        x[filled], y[filled], weights[filled] = cases.x, cases.y, cases.weights
+    fits = published_fits(settings, x, y, weights, premises, [start.rng for start in starts])
     n_epochs = settings.max_epochs or MAX_EPOCHS
     for epoch in range(1, n_epochs + 1):
         stopped = fits.measure() < (np.inf if epoch == n_epochs else settings.target_mse or 0)
-        for fit in stopped.nonzero()[0]:
+        for fit in stopped.nonzero()[0].tolist():
             start = starts[fit]
-            mse[start.place] = np.mean((fits.outputs[fit] - positive)[start.held_out] ** 2)
+            mse[start.place] = start.held_out.mse(fits.rules(fit).fire(start.held_out.x).output)
             epochs[start.place] = epoch
         if stopped.all():
             return

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from .arrays import Floats
+from .explanation import FiredRule
 
 _WORDS = {
     1: ("typical",),
@@ -77,7 +78,7 @@ def rule_texts(
     for rule in range(len(words)):
         alike[text(rule)].append(rule)
     for group in (group for group in alike.values() if len(group) > 1):
-        for column in np.argsort(-np.ptp(scaled_centres[group], axis=0), kind="stable"):
+        for column in np.argsort(-np.ptp(scaled_centres[group], axis=0), kind="stable")[:3]:
             for rule in group:
                 clauses[rule][column] += f" (about {amount(centres[rule, column], units[column])})"
             if len({text(rule) for rule in group}) == len(group):
@@ -86,3 +87,29 @@ def rule_texts(
             for rule in group:
                 clauses[rule][-1] += f" (rule {rule + 1})"
     return [text(rule) for rule in range(len(words))]
+
+
+def summary_by_push(fired: Sequence[FiredRule], positive: bool, classes: Sequence[str]) -> str:
+    main = max(fired, key=lambda rule: rule.contribution * (1 if positive else -1))
+    return (
+        f"{_side(positive)}; the largest push toward {classes[positive]} "
+        f"comes from the rule “{main.text}”."
+    )
+
+
+def summary_by_cases(fired: Sequence[FiredRule], positive: bool, classes: Sequence[str]) -> str:
+    """For a GWO-FNN, where the sign of one rule's push changes with the seed."""
+    best = fired[0]
+    link = ";" if best.label == classes[positive] else ", although"
+    return (
+        f"{_side(positive)}{link} the training cases under the best-fitting rule, "
+        f"“{best.text}”, lean {leaning(best.label)}."
+    )
+
+
+def leaning(label: str | None) -> str:
+    return "neither way" if label is None else f"toward {label}"
+
+
+def _side(positive: bool) -> str:
+    return f"The score is {'at or above' if positive else 'below'} the threshold"

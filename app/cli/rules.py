@@ -104,9 +104,8 @@ def _in_words(model: "FuzzyModel", limit: int | None) -> list[str]:
 
 
 def _describe(rule: "Rule", model: "FuzzyModel") -> list[str]:
-    from ...models.wording import amount
+    from ...models.wording import amount, leaning
 
-    lean = f"its cases lean toward {rule.label}" if rule.label else "its cases lean neither way"
     where = ", ".join(
         f"{each.label} {amount(each.centre, model.feature_units[each.feature])}"
         + (f" (weight {each.weight:.2f})" if model.kind == "gwo-fnn" else "")
@@ -115,6 +114,6 @@ def _describe(rule: "Rule", model: "FuzzyModel") -> list[str]:
     output = "output there" if model.kind == "anfis" else "output weight"
     return [
         click.style(f"Rule {rule.index + 1}: {rule.text}", bold=True),
-        f"  Impact {rule.impact:.3f}; {lean}.",
+        f"  Impact {rule.impact:.3f}; its cases lean {leaning(rule.label)}.",
         f"  Centred on {where}; {output} {rule.output:+.2f}.",
     ]
