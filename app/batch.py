@@ -22,7 +22,16 @@ from .cases.database import StoreError
 from .cases.export import check_table_output
 from .cases.listing import list_cases
 from .cases.pictures import picture_sha256
-from .cases.rows import ERROR, RESULT_COLUMNS, STATUSES, TableRow, exam_row, without_score
+from .cases.rows import (
+    ERROR,
+    FEATURES_ONLY,
+    NO_RESULT,
+    RESULT_COLUMNS,
+    SCORED,
+    TableRow,
+    exam_row,
+    without_score,
+)
 from .cases.saving import PreparedView, prepare_views, save_prepared
 from .cases.settings import is_blinded, store_path
 from .errors import USER_ERRORS, InputError, describe_error
@@ -34,6 +43,12 @@ from .scoring import examine
 from .tables import label_key, write_csv
 
 COLUMNS = ("id", "recording", "injured", "xray", *RESULT_COLUMNS)
+_COUNTED = {
+    SCORED: "scored",
+    FEATURES_ONLY: "with features only",
+    NO_RESULT: "with no result",
+    ERROR: "with an error",
+}
 
 
 @dataclass(frozen=True)
@@ -58,7 +73,9 @@ class BatchResult:
 
     def describe(self) -> str:
         counts = Counter(row["status"] for row in self.rows)
-        parts = ", ".join(f"{counts[status]} {status}" for status in STATUSES if counts[status])
+        parts = ", ".join(
+            f"{counts[key]} {words}" for key, words in _COUNTED.items() if counts[key]
+        )
         resumed = f" Resumed from an earlier run: {self.resumed}." if self.resumed else ""
         return f"{len(self.rows)} {'row' if len(self.rows) == 1 else 'rows'}: {parts}.{resumed}"
 

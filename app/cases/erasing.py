@@ -12,10 +12,9 @@ from .settings import batch_folder, store_path
 SET_ASIDE = "before-restore-"  # begins the name of each store that a restore replaced
 STAGING = "restoring-"  # and of the folder that a restore works in, which a crash leaves behind
 WHAT_REMAINS = (
-    "The original recordings, and any backups, exports, batch tables and reports made earlier, are "
-    "not touched: delete those yourself. A model already trained on this child keeps their "
-    "features, with no ID, among its sample of training rows: retrain it and remove the old one if "
-    "consent requires."
+    "Recordings, backups, exports, reports and the tables of a batch are not touched: remove the "
+    "child from those yourself. A model already trained on this child may keep their features and "
+    "outcome, with no ID, in its sample of training rows. Train again to leave them out."
 )
 
 

@@ -18,15 +18,15 @@ def list_cases(search: str = "", *, awaiting: bool = False) -> list[CaseSummary]
     with reading() as db:
         rows = db.execute(
             f"""SELECT study_id, cases.injured, outcome, saved_at, age_years,
-                CASE WHEN :blinded AND outcome IS NULL THEN NULL ELSE score END,
+                CASE WHEN :blinded AND outcome IS NULL THEN NULL ELSE score END, name,
                 :blinded AND outcome IS NULL AND score IS NOT NULL,
-                features IS NOT NULL, name, demonstration, simulated
+                features IS NOT NULL, demonstration, simulated
             FROM {STANDING}
             WHERE instr(study_key, :search) AND (outcome IS NULL OR NOT :awaiting)
             ORDER BY exams.id DESC""",
             {"blinded": blinded(db), "search": label_key(search), "awaiting": awaiting},
         )
-        return list(map(CaseSummary._make, rows))
+        return [CaseSummary._make((*row[:-4], *map(bool, row[-4:]))) for row in rows]
 
 
 def find_case(study_id: str) -> Case | None:

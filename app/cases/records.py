@@ -80,9 +80,9 @@ class CaseSummary(NamedTuple):
     saved_at: str
     age_years: float | None
     score: float | None  # as first given; None too where it is hidden
+    model: str
     hidden: bool  # there is a score, and blinding hides it
     measured: bool  # it has features
-    model: str
     demonstration: bool
     simulated: bool
 

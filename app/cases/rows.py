@@ -16,7 +16,6 @@ from .records import AWAITING, FRACTURE, NO_FRACTURE, describe_detail
 TableRow: TypeAlias = dict[str, Any]
 
 SCORED, FEATURES_ONLY, NO_RESULT, ERROR = "scored", "features only", "no result", "error"
-STATUSES = (SCORED, FEATURES_ONLY, NO_RESULT, ERROR)
 HIDDEN_NOTE = "hidden until the outcome is entered"
 DEMONSTRATION_NOTE = "demonstration"
 

@@ -14,10 +14,10 @@ class StoredModel(NamedTuple):
     number: int
     name: str
     trained_on: str
-    demonstration: bool
     fingerprint: str
     added_at: str
     added_by: str
+    demonstration: bool
     active: bool
 
 
@@ -49,11 +49,11 @@ def list_models() -> list[StoredModel]:
     """List the models that were added, newest first."""
     with reading() as db:
         rows = db.execute(
-            "SELECT id, name, trained_on, demonstration, fingerprint, added_at, added_by "
+            "SELECT id, name, trained_on, fingerprint, added_at, added_by, demonstration "
             "FROM models WHERE listed ORDER BY id DESC"
         )
         active = active_number(db)
-        return [StoredModel._make((*row, row["id"] == active)) for row in rows]
+        return [StoredModel._make((*row[:-1], bool(row[-1]), row["id"] == active)) for row in rows]
 
 
 def remove_model(number: int) -> None:

@@ -18,6 +18,7 @@ from ..jobs import JobRunner
 from ..widgets import Card, JobProgress, button, column, holder, label, row, set_role
 from .contact_sheet import ContactSheet
 from .forms import show_text
+from .reading_dialog import ReadingDialog
 from .store_menu import TABLES
 
 _EXPECTED = (
@@ -84,7 +85,9 @@ class BatchView(QWidget):
             line.textChanged.connect(self._enable)
             for place, part in enumerate((label(words), line, chooser)):
                 grid.addWidget(part, number, place)
-        grid.addLayout(row(self.save, self.fresh, self.recipe, None, gap_px=16), 2, 1)
+        self.conditions_button = button("Conditions…", self._edit_conditions, "quiet")
+        options = (self.save, self.fresh, self.recipe, self.conditions_button)
+        grid.addLayout(row(*options, None, gap_px=16), 2, 1)
         grid.addWidget(self.start_button, 2, 2)
         self._enable()
         return holder(grid)
@@ -100,6 +103,13 @@ class BatchView(QWidget):
     def _choose_out(self) -> None:
         if path := choose_output(self, "Write results to", "features.csv", "CSV (*.csv)"):
             self.out.setText(str(path))
+
+    def _edit_conditions(self) -> None:
+        dialog = ReadingDialog(self._settings, self)
+        if dialog.run():
+            self._settings = dialog.value
+            usual = self._settings == ReadSettings()
+            self.conditions_button.setText("Conditions…" if usual else "Conditions (changed)…")
 
     def _start(self) -> None:
         table, out = (Path(line.text().strip()).absolute() for line in (self.table, self.out))
@@ -134,7 +144,7 @@ class BatchView(QWidget):
 
     def _finished(self, result: BatchResult) -> None:
         assert self._batch
-        wrote = f"Wrote {self._batch.out.name}. {describe_training(self._batch.model)}"
+        wrote = f"Wrote {self._batch.out.name}.\n{describe_training(self._batch.model)}"
         problems = any(line["no_result"] for line in result.rows)
         self._say(f"{result.describe()} {wrote}", "warning" if problems else "info")
         self.sheet_button.show()

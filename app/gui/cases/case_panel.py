@@ -25,7 +25,7 @@ from ...report import write_report
 from ..context import Context
 from ..dialogs import choose_output, explain_error, tell
 from ..jobs import JobRunner, one_step
-from ..widgets import Card, button, column, holder, label, row, scrolling
+from ..widgets import Card, button, column, holder, label, row, scrolling, set_role
 from .case_dialogs import EditDialog, OutcomeDialog, WithdrawDialog
 from .exam_picture import ExamPicture
 from .forms import form_layout, show_text
@@ -56,7 +56,7 @@ class CasePanel(Card):
 
         self.title = label("", "title", wrap=True)
         self.side = label("", "muted")
-        self.picture = ExamPicture(220)
+        self.picture = ExamPicture(228)
         self.outcome = label("", "figure")
         self.score_caption = label("", "caption")
         self.score = label("", "figure")
@@ -82,15 +82,11 @@ class CasePanel(Card):
             None,
             self.outcome_button,
         )
-        self._content = holder(
-            column(
-                column(self.title, self.side, gap_px=0),
-                row(self.picture, facts, gap_px=12),
-                self.notice,
-                self.tabs,
-                row(self.open_button, self.more_button, None),
-            )
-        )
+        heading = column(self.title, self.side, gap_px=0)
+        layout = column(heading, row(self.picture, facts, gap_px=12), self.notice)
+        layout.addWidget(self.tabs, 1)
+        layout.addLayout(row(self.open_button, self.more_button, None))
+        self._content = holder(layout)
         self._empty = label("", "muted", wrap=True)
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.body.addWidget(self._content, 1)
@@ -132,6 +128,7 @@ class CasePanel(Card):
         self.side.setText(f"Injured: the child's {case.injured.upper()} wrist")
         self.outcome.setText(describe_outcome(case.outcome))
         self.outcome_button.setText("Amend outcome…" if case.outcome else "Enter outcome…")
+        set_role(self.outcome_button, "" if case.outcome else "primary")
         self._show_score(next(exam for exam in case.exams if exam.number == case.exam_number))
         self._fill("Exams", [self._exam_part(exam) for exam in reversed(case.exams)])
         self._fill("Details", [_details_part(case)])

@@ -43,6 +43,20 @@ def form_layout() -> QFormLayout:
     return form
 
 
+def number_field(value: float | None, when_empty: str) -> QLineEdit:
+    """Make a field that, unlike a spin box, can be empty and takes either decimal mark."""
+    return QLineEdit("" if value is None else f"{value:.15g}", placeholderText=when_empty)
+
+
+def read_number(field: QLineEdit, name: str) -> float | None:
+    text = field.text().strip()
+    number = parse_number(text)
+    if text and number is None:
+        field.setFocus()
+        raise InputError(f"{name} must be a number, not “{text}”.")
+    return number
+
+
 class DetailsForm(QWidget):
     """The optional clinical details. Each starts as unknown."""
 
@@ -57,8 +71,7 @@ class DetailsForm(QWidget):
                 choice.addItems([describe_detail(item).capitalize() for item in _CHOICES[name]])
                 choice.setCurrentIndex(_CHOICES[name].index(value))
             else:
-                line = self.fields[name] = QLineEdit("" if value is None else f"{value:.15g}")
-                line.setPlaceholderText("Unknown")
+                self.fields[name] = number_field(value, "Unknown")
             form.addRow(words, self.fields[name])
         self.setLayout(form)
 
@@ -67,11 +80,8 @@ class DetailsForm(QWidget):
         for name, field in self.fields.items():
             if isinstance(field, QComboBox):
                 values[name] = _CHOICES[name][field.currentIndex()]
-            elif text := field.text().strip():
-                values[name] = parse_number(text)
-                if values[name] is None:
-                    field.setFocus()
-                    raise InputError(f"{DETAIL_LABELS[name]} must be a number, not “{text}”.")
+            else:
+                values[name] = read_number(field, DETAIL_LABELS[name])
         return Details(**values)
 
 

@@ -114,7 +114,7 @@ class CasesPage(QWidget):
         self.blinded.setToolTip(tooltip(_BLINDING))
         self.blinded.clicked.connect(self._switch_blinding)
         self.batch_button = button("Many recordings…", self.show_batch, icon="table-arrow-down")
-        self.store_button = button("All cases", icon="database-outline")
+        self.store_button = button("Manage", icon="database-outline")
         self.store_button.setMenu(self.store_menu)
         left = row(self.search, self.all_button, self.awaiting_button)
         return holder(row(left, None, self.blinded, self.batch_button, self.store_button))

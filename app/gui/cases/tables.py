@@ -106,6 +106,7 @@ class _Table(QTableView):
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setShowGrid(False)
+        self.setStyleSheet("QTableView::item { padding-left: 5px; }")  # under the headings
         self.setWordWrap(False)
         self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)
@@ -122,7 +123,7 @@ class _Table(QTableView):
 
 class LogTable(_Table):
     def __init__(self, entries: Sequence[LogEntry]) -> None:
-        super().__init__(_LogRows, (135, 100, 130))
+        super().__init__(_LogRows, (145, 100, 130))
         self.setAccessibleName("Log")
         self.rows.set_rows(entries[::-1])
 
@@ -133,7 +134,7 @@ class CaseTable(_Table):
     chosen = Signal()
 
     def __init__(self) -> None:
-        super().__init__(_CaseRows, (135, 135, 80, 60, 135, 160, 60))
+        super().__init__(_CaseRows, (125, 145, 75, 55, 130, 160, 60))
         self.setAccessibleName("Cases")
         self.cases: Sequence[CaseSummary] = ()
         self._sorted: list[tuple[str, CaseSummary]] = []
