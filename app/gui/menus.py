@@ -29,7 +29,7 @@ def build_menus(window: "MainWindow") -> None:
     recent.aboutToShow.connect(partial(_list_recent, recent, page.commands.open_paths))
     _fill(
         bar.addMenu("&File"),
-        [do.open, recent.menuAction(), do.add_other, do.example],
+        [do.open, recent.menuAction(), do.open_folder, do.add_other, do.example],
         [do.save, do.report],
         [do.close, action("&Quit", window.close, "Ctrl+Q")],
     )

@@ -34,6 +34,7 @@ class ExamActions(QObject):
         make = self._make
 
         self.open = make("&Open recording…", commands.choose_recording, "Ctrl+O")
+        self.open_folder = make("Open a &folder of exported frames…", commands.choose_folder)
         self.add_other = make("&Add the other wrist's recording…", commands.choose_other_wrist)
         self.example = make("Open the &example", commands.open_example)
         self.conditions = make(
@@ -67,7 +68,7 @@ class ExamActions(QObject):
         )
         self.undo = make("&Undo", partial(session.step_history, -1), "Ctrl+Z", "undo")
         self.redo = make("Re&do", partial(session.step_history, 1), "Ctrl+Shift+Z", "redo")
-        self.redo.setShortcuts(["Ctrl+Shift+Z", "Ctrl+Y"])
+        self.redo.setShortcuts(QKeySequence.listFromString("Ctrl+Shift+Z; Ctrl+Y"))
         self.draw = {
             side: make(f"Draw the {side} wrist's region", partial(tools.start_drawing, side))
             for side in SIDES
@@ -99,7 +100,7 @@ class ExamActions(QObject):
         }
         zoom = self.zoomed.emit
         self.zoom_in = make("Zoom in", partial(zoom, ZOOM_STEP), "Ctrl++", "magnify-plus-outline")
-        self.zoom_in.setShortcuts(["Ctrl++", "Ctrl+="])
+        self.zoom_in.setShortcuts(QKeySequence.listFromString("Ctrl++; Ctrl+="))
         self.zoom_out = make(
             "Zoom out", partial(zoom, 1 / ZOOM_STEP), "Ctrl+-", "magnify-minus-outline"
         )

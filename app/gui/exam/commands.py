@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from ....thermal.errors import UnitNeededError
 from ... import region_file
@@ -22,7 +22,7 @@ from .session import Session
 from .sources import OpenFiles, Sources, open_example, open_files
 
 RECORDINGS = (
-    "Thermal recordings (*.seq *.csq *.fff *.jpg *.jpeg *.img *.csv *.tif *.tiff *.npy);;"
+    "Thermal recordings (*.seq *.csq *.fff *.jpg *.jpeg *.img *.csv *.txt *.tif *.tiff *.npy);;"
     "All files (*)"
 )
 REGIONS = "Regions (*.json)"
@@ -43,6 +43,10 @@ class Commands(QObject):
     def choose_recording(self) -> None:
         title = "Open a recording of both wrists, or one of each"
         self.open_paths(choose_files(self._page, title, RECORDINGS, several=True))
+
+    def choose_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self._page, "Open a folder of exported frames"):
+            self.open_paths([Path(name)])
 
     def open_paths(self, paths: Sequence[Path]) -> None:
         if paths and self.may_leave():
@@ -114,7 +118,7 @@ class Commands(QObject):
             return False
         study_id = save_exam(self._context, exam, session.paths, self._page, session.study_id)
         if study_id:
-            session.mark_saved(study_id)
+            session.mark_saved(exam, study_id)
         return bool(study_id)
 
     def write_report(self) -> None:

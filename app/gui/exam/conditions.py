@@ -125,15 +125,15 @@ class ConditionsDialog(QDialog):
             if not editable:
                 table.addWidget(label(f"{used:.4g}{allowed.unit}"), line, 3)
                 continue
-            value = self.values[field] = QDoubleSpinBox(
-                suffix=allowed.unit, accessibleName=allowed.name
-            )
+            value = self.values[field] = QDoubleSpinBox(suffix=allowed.unit)
+            value.setAccessibleName(allowed.name)
             value.setRange(allowed.lowest, allowed.highest)
             value.setSingleStep({"emissivity": 0.01, "distance_m": 0.1}.get(field, 1))
             value.setValue(used)
             value.setToolTip(tooltip(_TIPS[field]))
             value.setEnabled(getattr(self._given, field) is not None)
-            override = self.overrides[field] = QCheckBox(accessibleName=f"Override {allowed.name}")
+            override = self.overrides[field] = QCheckBox()
+            override.setAccessibleName(f"Override the {allowed.name}")
             override.setChecked(value.isEnabled())
             override.toggled.connect(value.setEnabled)
             override.toggled.connect(lambda _, box=value, own=in_file[0]: box.setValue(own))

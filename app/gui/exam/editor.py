@@ -73,6 +73,8 @@ class RegionEditor(MarkedCanvas):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
+        if not event.buttons():
+            self._drop_drag()  # a dialog took the release
         drag, xy = self._drag, self._xy(event.position())
         if drag is None:
             self._give_feedback()

@@ -109,7 +109,7 @@ class ExamPage(QStackedWidget):
         self.description.setText(f"{session.name} · {details}" if infos else "")
 
         can_save = session.settled_exam is not None
-        is_saved = session.study_id is not None and not session.is_unsaved
+        is_saved = session.is_saved
         self.save_button.setText("Saved" if is_saved else "Save case")
         self.save_button.setEnabled(can_save and not is_saved)
         self.report_button.setEnabled(can_save)

@@ -7,10 +7,9 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from ...exam import Exam
 from ...exam_model import describe_threshold, describe_training
 from ...fonts import drawing_font
-from ...pushes import add_up, figure, rule_sentence, score_name, share_text
+from ...pushes import USUAL_ROWS, add_up, figure, rule_sentence, score_name, share_text
 from ..theme import colours
 from ..widgets import column, label, row, set_role, tooltip
-from .rule_list import MOST_ROWS
 from .terms import TERMS
 
 TOP_RULES = 3
@@ -125,7 +124,7 @@ class TopRules(QWidget):
         self.setVisible(exam is not None)
         texts = [("", "", "")] * TOP_RULES
         if exam and exam.explanation:
-            pushes = add_up(exam.model, exam.explanation, MOST_ROWS)
+            pushes = add_up(exam.model, exam.explanation, USUAL_ROWS)
             for number, rule in enumerate(pushes.rules[:TOP_RULES]):
                 sentence = rule_sentence(exam.model, rule)
                 texts[number] = share_text(rule.firing), sentence, pushes.push_text(number)

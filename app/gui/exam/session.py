@@ -1,6 +1,7 @@
 """All that the window knows about the exam in hand. Widgets show it and ask for changes."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from ....thermal.average import Average
 from ....thermal.quality import NoResult
 from ....thermal.region import Region
 from ....thermal.wrist import SIDES, Side, opposite
+from ... import cases
 from ...errors import USER_ERRORS
 from ...exam import Exam, Reading
 from ...placement import view_of
@@ -44,12 +46,12 @@ class Session(QObject):
         self.saved_model: FuzzyModel | None = None  # a saved exam keeps the model that scored it
         self.is_hidden = False  # by blinding
         self._dragged: Choices | None = None
-        self._saved: Choices | None = None
+        self._saved: tuple[Choices, FuzzyModel] | None = None
         self._stopped: str | None = None
         self._tracked_for: Choices | None = None
         context.model_changed.connect(self._update)
         context.blinded_changed.connect(self._update)
-        context.cases_changed.connect(self._update)
+        context.cases_changed.connect(self._follow_store)
 
     @property
     def choices(self) -> Choices:
@@ -102,12 +104,17 @@ class Session(QObject):
         return bool(self.exam and self.saved_model and self.saved_model != self.context.model)
 
     @property
+    def is_saved(self) -> bool:
+        """Tell whether the store holds just what is on the screen."""
+        return bool(self.exam and (self.history.now, self.exam.model) == self._saved)
+
+    @property
     def is_unsaved(self) -> bool:
         """Tell whether leaving now would lose the user's work."""
         choices = self.history.now
         is_example = bool(self.files and self.files.sources.example_side)
         worked_on = bool(choices.confirmed or choices.regions or self.no_result)
-        return worked_on and choices != self._saved and not is_example
+        return worked_on and not is_example and not (self._saved and self._saved[0] == choices)
 
     def view_of(self, side: Side) -> int:
         return view_of(side, self.choices.injured, self.view_count, self.choices.swapped)
@@ -127,11 +134,11 @@ class Session(QObject):
         if exam.no_result and exam.no_result.code == "mirrored":
             choices = replace(choices, confirmed=False)
         self._begin(None, exam.views, choices)
-        self.study_id, self.saved_model, self._saved = study_id, exam.model, choices
+        self.study_id, self.saved_model, self._saved = study_id, exam.model, (choices, exam.model)
         self._show_pictures()
 
-    def mark_saved(self, study_id: str) -> None:
-        self.study_id, self._saved = study_id, self.history.now
+    def mark_saved(self, exam: Exam, study_id: str) -> None:
+        self.study_id, self._saved = study_id, (self.history.now, exam.model)
         self._update()
 
     def use_active_model(self) -> None:
@@ -207,6 +214,13 @@ class Session(QObject):
         self.exam, self.readings = None, {}
         self.study_id = self.saved_model = self._saved = None
         self._dragged = self._stopped = self._tracked_for = None
+
+    def _follow_store(self) -> None:
+        """A child who was withdrawn must not stay on the screen."""
+        with suppress(*USER_ERRORS):  # making the exam reports a store that cannot be read
+            if self.study_id and cases.find_case(self.study_id) is None:
+                self.clear()
+        self._update()
 
     def _take_views(self, views: tuple[Average, ...]) -> None:
         self.views = views
