@@ -82,7 +82,7 @@ def paint_scale(painter: QPainter, box: QRectF, scale: ColourScale, *, text_px: 
     for tick_c in scale.ticks_c:
         x = bar.left() + bar.width() * (tick_c - scale.low_c) / (scale.high_c - scale.low_c)
         painter.drawLine(QPointF(x, bar.bottom()), QPointF(x, bar.bottom() + text_px / 4))
-        words = f"{tick_c} °C"
+        words = f"{tick_c} °C".replace("-", "−")
         width = metrics.horizontalAdvance(words)
         left = min(max(x - width / 2, box.left()), box.right() - width)
         painter.drawText(QPointF(left, box.bottom() - text_px / 5), words)

@@ -1,13 +1,14 @@
 """The rules' pushes in the units of the score, so that a reader can add them up."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..models import Explanation, FiredRule, FuzzyModel
 from ..models.arrays import Floats, sigmoid
 
+USUAL_ROWS = 10
 _MOST_ROWS_AT_TWO_DECIMALS = 16
 
 
@@ -66,6 +67,8 @@ def add_up(model: FuzzyModel, explanation: Explanation, most_rows: int | None = 
     the baseline to the output, keeps their signs and proportions and makes them add up after it.
     """
     rules = explanation.rules
+    if most_rows is not None and most_rows < min(USUAL_ROWS, len(rules)):
+        return _shortened(add_up(model, explanation, USUAL_ROWS), most_rows - 1)
     if most_rows is not None and len(rules) > most_rows:
         rules = rules[: most_rows - 1]
     others = len(explanation.rules) - len(rules)
@@ -80,6 +83,19 @@ def add_up(model: FuzzyModel, explanation: Explanation, most_rows: int | None = 
     marks = np.append(totals, (0, 1, model.threshold))
     axis = float(marks.min()), float(marks.max())
     return Pushes(rules, others, totals, _round_to_sum(totals, decimals), decimals, axis)
+
+
+def _shortened(pushes: Pushes, kept: int) -> Pushes:
+    """Merge the later rows without rounding afresh, so that a rule reads the same everywhere."""
+    return replace(
+        pushes,
+        rules=pushes.rules[:kept],
+        others=pushes.others + len(pushes.rules) - kept,
+        totals=np.append(pushes.totals[: kept + 1], pushes.score),
+        rounded=np.append(
+            pushes.rounded[:kept], pushes.rounded[kept:].sum().round(pushes.decimals)
+        ),
+    )
 
 
 def _round_to_sum(totals: Floats, decimals: int) -> Floats:

@@ -14,6 +14,7 @@ from .exam import Exam
 from .exam_model import RESEARCH_USE
 from .picture import skin_scale
 from .picture_painting import paint_scale, paint_view
+from .pushes import USUAL_ROWS
 from .report_page import (
     BOTTOM,
     DOTS_PER_INCH,
@@ -54,7 +55,7 @@ class _Plan:
     study_id: str
     blinded: bool
     picture_height: float = _TALLEST_PICTURE
-    rule_rows: int = 10
+    rule_rows: int = USUAL_ROWS
     notes: int = _MOST_NOTES
 
 
@@ -186,7 +187,8 @@ def _write_measurements(page: Page, top: float, exam: Exam) -> float:
     rows = report_words.feature_rows(exam)
     page.text("Injured wrist", LEFT + 90, top + 1, 100, bold=True)
     if len(rows) <= _ROWS_BESIDE_WRISTS:
-        page.text("Training range", LEFT + 195, top + 1, 130, bold=True)
+        source = "Simulated" if exam.model.is_demonstration else "Training"
+        page.text(f"{source} range", LEFT + 195, top + 1, 130, bold=True)
         y = page.table(rows, LEFT, y, (90, 105, 138))
         y = page.text(_TERMS, LEFT, y + 1, _HALF - _GAP, size=10, colour=MUTED, lines=2)
     else:

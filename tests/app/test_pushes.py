@@ -25,10 +25,17 @@ def test_pushes_add_up_to_the_score_and_keep_their_proportions(kind, case, most_
     printed = [float(pushes.push_text(row).replace("−", "-")) for row in range(pushes.rows)]
     total = round(pushes.start, pushes.decimals) + sum(printed)
     assert total == pytest.approx(round(explanation.score, pushes.decimals))
-    np.testing.assert_allclose(printed, steps, atol=10.0**-pushes.decimals)
-    assert (steps * printed >= 0).all()
+    np.testing.assert_allclose(printed[:shown], steps[:shown], atol=10.0**-pushes.decimals)
+    assert (steps * printed >= 0)[:shown].all()
     assert sum(map(pushes.firing, range(pushes.rows))) == pytest.approx(1)
     assert all(0 <= pushes.along(total) <= 1 for total in pushes.totals)
+
+
+@given(case=st.integers(0, 79))
+def test_a_rule_reads_the_same_in_a_short_list_and_a_long_one(case):
+    explanation = planted.model().explain(planted.model().sample_rows[case])
+    short, long = (add_up(planted.model(), explanation, rows) for rows in (5, 10))
+    assert [short.push_text(row) for row in range(4)] == [long.push_text(row) for row in range(4)]
 
 
 def test_an_anfis_starts_at_its_threshold():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QColor, QFont
 
 from ....models import Explanation, FuzzyModel
-from ....models.wording import amount
+from ....thermal.features import FEATURE_UNITS
 from ...pushes import figure, score_name
 from ..theme import colours
 
@@ -43,8 +43,9 @@ class RuleCase:
     def feature_text(self, feature: int, value: float | None = None) -> str:
         """Write "Std 0.12 °C", by default for the values shown."""
         value = self.shown.values[feature] if value is None else value
-        number = amount(value, self.model.feature_units[feature]).replace("-", "−")
-        return f"{self.model.feature_labels[feature]} {number}"
+        label, unit = self.model.feature_labels[feature], self.model.feature_units[feature]
+        name = self.model.feature_names[feature].lower()
+        return f"{label} {figure(value, 3 if FEATURE_UNITS[name] else 2)} {unit}".rstrip()
 
 
 def push_colour(push: float) -> QColor:

@@ -16,14 +16,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ...pushes import Pushes, add_up, rule_sentence, share_text
+from ...pushes import USUAL_ROWS, Pushes, add_up, rule_sentence, share_text
 from ..theme import colours, follow_theme
 from ..widgets import column, tooltip
 from .rule_case import RuleCase, faded
 from .rule_painting import RulePainter
 
 Index = QModelIndex | QPersistentModelIndex
-MOST_ROWS = 10  # until all are asked for
+MOST_ROWS = USUAL_ROWS  # until all are asked for
 _SCROLL_BAR_PX = 10
 
 RULE_TIP = (
@@ -105,11 +105,9 @@ class RuleList(QWidget):
                 for condition, fit in zip(rule.conditions, fired.memberships, strict=True)
             ]
             firing = f"; firing {share_text(fired.firing)}" if case.shown.covered else ""
-            lines += [
-                f"Strength {share_text(fired.strength)} of 1{firing}.",
-                f"Of every 100 training cases under it, {100 * rule.positive_share:.0f} were "
-                f"{case.model.class_labels[1]}.",
-            ]
+            lines.append(f"Strength {share_text(fired.strength)} of 1{firing}.")
+            if fired.label:
+                lines.append(f"The training cases under it lean to {fired.label}.")
         if case.shown.covered:
             push = pushes.rounded[row]
             toward = f" toward {case.model.class_labels[int(push > 0)]}" if push else ""

@@ -15,9 +15,9 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _WRAPPED = Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
-_PAD_PX = 5
+_PAD_PX = 4
 _GAP_PX = 8
-_CURVE_PX = 24
+_CURVE_PX = 22
 _NARROWEST_CURVE_PX = 78
 _MOST_CACHED_RULES = 200
 

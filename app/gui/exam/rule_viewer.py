@@ -11,8 +11,9 @@ from ....models import Explanation, FuzzyModel
 from ..widgets import button, column, holder, label, row, tooltip
 from .rule_case import RuleCase
 from .rule_list import MOST_ROWS, RuleList
-from .rule_what_if import WhatIfSliders, lowest_possible
+from .rule_what_if import WhatIfSliders
 from .surface import SurfacePage
+from .surface_map import lowest_possible
 
 EMPTY = "The rules behind a score appear here."
 WHAT_IF = "WHAT IF: made-up values, not this child's. The exam is unchanged."
@@ -24,7 +25,7 @@ class RuleViewer(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.case: RuleCase | None = None
-        self.rules, self.surface, self.sliders = RuleList(), SurfacePage(), WhatIfSliders()
+        self.rules, self.surface = RuleList(), SurfacePage()
         self.pages = QStackedWidget()
         self.tabs = QTabBar()
         self.tabs.setExpanding(False)
@@ -44,6 +45,7 @@ class RuleViewer(QWidget):
             "What if…", tip="Try made-up values on the model. Nothing in the exam changes."
         )
         self.what_if.setCheckable(True)
+        self.sliders = WhatIfSliders(tab_after=self.what_if)
         self.summary = _Summary()
         self.banner = label(WHAT_IF, "warning", wrap=True)
         self._trial = holder(column(self.banner, self.sliders, gap_px=4))
@@ -115,6 +117,7 @@ class RuleViewer(QWidget):
     def _switch_what_if(self, wanted: bool) -> None:
         if self.case:
             self._show(replace(self.case, what_if=self.case.child if wanted else None))
+            (self.sliders.sliders[self.case.used[0]] if wanted else self.what_if).setFocus()
 
     def _try_values(self, changes: Mapping[int, float]) -> None:
         if self.case and self.case.what_if:

@@ -1,32 +1,38 @@
 """Sliders that try made-up feature values on the model."""
 
 from collections.abc import Mapping
+from dataclasses import asdict
 from functools import partial
+from itertools import pairwise
+from string import Template
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QSlider, QWidget
 
 from ....models import FuzzyModel
 from ....models.coverage import RANGE_MARGIN
+from ..theme import colours, follow_theme
 from ..widgets import column, label, tooltip
 from .rule_case import RuleCase
+from .surface_map import lowest_possible
 
 _STEPS = 200
 _ACROSS = 3
-# A spread cannot be negative, nor a kurtosis below 1, however the training range is widened.
-_LOWEST = {"std": 0.0, "iqr": 0.0, "kurtosis": 1.0}
-
-
-def lowest_possible(model: FuzzyModel, feature: int) -> float:
-    floor = _LOWEST.get(model.feature_names[feature].lower(), float("-inf"))
-    return min(floor, model.feature_ranges[feature][0])
+_LOOK = Template("""
+QSlider { min-height: 18px; }
+QSlider::groove { height: 4px; border-radius: 2px; background: $border; }
+QSlider::handle { width: 12px; margin: -6px 0; border: 2px solid $warning; border-radius: 8px;
+    background: $warning_soft; }
+QSlider::handle:focus { background: $warning; }
+""")
 
 
 class WhatIfSliders(QWidget):
     moved = Signal(object)  # {feature's place: value}
 
-    def __init__(self) -> None:
+    def __init__(self, tab_after: QWidget) -> None:
         super().__init__()
+        self._tab_after = tab_after
         self.sliders: dict[int, QSlider] = {}
         self._captions: dict[int, QLabel] = {}
         self._ends: Mapping[int, tuple[float, float]] = {}
@@ -34,6 +40,7 @@ class WhatIfSliders(QWidget):
         self._panel = QWidget()
         self._layout = column(self._panel)
         self.setLayout(self._layout)
+        follow_theme(self, lambda: self.setStyleSheet(_LOOK.substitute(asdict(colours()))))
 
     def show_case(self, case: RuleCase) -> None:
         if case.model is not self._model:
@@ -70,6 +77,10 @@ class WhatIfSliders(QWidget):
             grid.addWidget(slider, 2 * down + 1, place)
             grid.setColumnStretch(place, 1)
         self._layout.replaceWidget(self._panel, panel)
+        # New widgets join the end of the window's tab order.
+        for first, second in pairwise([self._tab_after, *self.sliders.values()]):
+            QWidget.setTabOrder(first, second)
+        panel.show()
         self._panel.hide()
         self._panel.deleteLater()
         self._panel = panel

@@ -1,6 +1,6 @@
 """A score surface as colours and a threshold line. Needs no Qt, so a worker can make it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -10,6 +10,8 @@ from ....models import FuzzyModel, ScoreSurface
 from ....models.arrays import Floats
 
 _SIDE_PX = 384
+# A spread cannot be negative, nor a kurtosis below 1, however the training range is widened.
+_LOWEST = {"std": 0.0, "iqr": 0.0, "kurtosis": 1.0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,9 +35,14 @@ class SurfaceMap:
         return np.dstack([rgb, (255 * self.cover).astype(np.uint8)]).tobytes()
 
 
+def lowest_possible(model: FuzzyModel, feature: int) -> float:
+    floor = _LOWEST.get(model.feature_names[feature].lower(), float("-inf"))
+    return min(floor, model.feature_ranges[feature][0])
+
+
 def map_surface(model: FuzzyModel, across: int, up: int, held_at: tuple[float, ...]) -> SurfaceMap:
     points = 121 if model.n_rules <= 100 else 61 if model.n_rules <= 1100 else 31
-    surface = model.score_surface(across, up, held_at, points=points)
+    surface = _possible_part(model, model.score_surface(across, up, held_at, points=points))
     gap = surface.scores - model.threshold
     reach = np.where(gap < 0, model.threshold, 1 - model.threshold)
     lean = np.clip(gap / np.maximum(reach, 0.05), -1, 1)
@@ -48,10 +55,27 @@ def map_surface(model: FuzzyModel, across: int, up: int, held_at: tuple[float, .
     )
 
 
+def _possible_part(model: FuzzyModel, surface: ScoreSurface) -> ScoreSurface:
+    col, row = (
+        max(np.count_nonzero(values <= lowest_possible(model, feature)) - 1, 0)
+        for feature, values in (
+            (surface.x_feature, surface.x_values),
+            (surface.y_feature, surface.y_values),
+        )
+    )
+    return replace(
+        surface,
+        x_values=surface.x_values[col:],
+        y_values=surface.y_values[row:],
+        scores=surface.scores[row:, col:],
+        covered=surface.covered[row:, col:],
+    )
+
+
 def _enlarged(grid: NDArray[np.generic]) -> NDArray[np.float32]:
     """Resample so that the outer grid points lie on the picture's edges."""
-    places = ((np.arange(_SIDE_PX) + 0.5) * (len(grid) - 1) / _SIDE_PX).astype(np.float32)
-    x, y = np.meshgrid(places, places[::-1])
+    places = (np.arange(_SIDE_PX, dtype=np.float32) + 0.5) / _SIDE_PX
+    x, y = np.meshgrid(places * (grid.shape[1] - 1), places[::-1] * (grid.shape[0] - 1))
     return np.asarray(cv2.remap(grid.astype(np.float32), x, y, cv2.INTER_LINEAR), np.float32)
 
 

@@ -67,7 +67,7 @@ def test_rules_are_listed_by_firing_with_this_childs_values(viewer):
     by_firing = sorted(explanation.rules, key=lambda rule: -rule.firing)
     for text, rule in zip(row_texts(viewer), by_firing, strict=True):
         assert text.startswith(f"Rule {rule.index + 1}. If {rule.text}.")
-        assert f"Std {explanation.values[0]:.3g} °C fits" in text
+        assert f"Std {explanation.values[0]:.3f} °C fits" in text
         assert f"Strength {rule.strength:.2f}" in text
     assert viewer.summary.sentence == explanation.summary
     assert viewer.rules.sum.accessibleName() == f"Demonstration score {explanation.score:.2f}"
@@ -115,7 +115,8 @@ def test_what_if_is_marked_scores_the_slider_and_goes_back(viewer, qtbot):
     explanation = show(viewer)
     model = viewer.case.model
     qtbot.mouseClick(viewer.what_if, LEFT_BUTTON)
-    slider = viewer.sliders.sliders[0]
+    slider = viewer.focusWidget()
+    assert slider is viewer.sliders.sliders[0]
     qtbot.keyClick(slider, Qt.Key.Key_PageDown)
     values = viewer.case.shown.values
     assert values[0] < explanation.values[0]
@@ -214,6 +215,16 @@ def test_threshold_line_lies_where_the_score_is_the_threshold(kind):
     np.testing.assert_allclose(model.score(rows), 0.4, atol=0.01)
 
 
+def test_surface_leaves_out_values_that_cannot_occur():
+    model = planted.model()
+    wide = replace(model, scaling=replace(model.scaling, low=np.array([0.001, 0.001, 1.01])))
+    made = map_surface(wide, 0, 2, tuple(model.sample_rows[0])).surface
+    assert made.x_values[0] <= 0 < made.x_values[1]
+    assert made.y_values[0] <= 1 < made.y_values[1]
+    corner = [made.x_values[0], made.held_at[1], made.y_values[0]]
+    assert made.scores[0, 0] == pytest.approx(wide.score(corner)[0])
+
+
 def test_choosing_the_other_axis_swaps_them(viewer, qtbot):
     show(viewer)
     open_surface(qtbot, viewer)
@@ -242,3 +253,13 @@ def test_a_models_words_are_never_markup(viewer):
     assert "&lt;img src=x&gt;" in tip
     assert "<img" not in tip + viewer.summary.toolTip()
     assert viewer.summary.textFormat() == Qt.TextFormat.PlainText
+
+
+def test_tab_goes_through_the_controls_from_top_to_bottom(viewer, qtbot):
+    show(viewer, "gwo")
+    qtbot.mouseClick(viewer.what_if, LEFT_BUTTON)
+    viewer.tabs.setFocus()
+    sliders = viewer.sliders.sliders.values()
+    for expected in (viewer.all_rules, viewer.what_if, *sliders, viewer.rules.table):
+        qtbot.keyClick(viewer.focusWidget(), Qt.Key.Key_Tab)
+        assert viewer.focusWidget() is expected
