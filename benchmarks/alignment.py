@@ -48,13 +48,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--first-seed", type=int, default=9000)
     parser.add_argument("--seeds", type=int, default=8)
+    parser.add_argument("--patterns", type=float, nargs="+", default=(0.0, 0.01), help="in K")
     arguments = parser.parse_args()
     print(f"Targets: {TARGET_MK} mK, no smeared frame kept, 95% of sound frames kept")
     print(
         "scene | pattern mK | wrists | error mK, median / worst | smeared kept | sound kept, worst"
     )
     for name, scenario in SCENES.items():
-        for pattern_k in (0.0, 0.01):
+        for pattern_k in arguments.patterns:
             outcomes = []
             for seed in range(arguments.first_seed, arguments.first_seed + arguments.seeds):
                 scene = Scene(replace(scenario, seed=seed, angle_deg=None, pattern_k=pattern_k))

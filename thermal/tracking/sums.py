@@ -52,6 +52,6 @@ def undo_sampling_blur(mean_c: Image, poses: Floats, pivot_xy: Point) -> Image:
     probes = np.column_stack([np.rint(_BLUR_PROBES_XY + pivot_xy), np.ones(len(_BLUR_PROBES_XY))])
     some_poses = poses[:: len(poses) // 100 + 1].tolist()
     sampled_xy = np.concatenate([probes @ pose_matrix(pose, pivot_xy).T for pose in some_poses])
-    x, y = sampling_blur_px2(sampled_xy) / 2
+    x, y = sampling_blur_px2(sampled_xy).mean(axis=0) / 2
     kernel = np.array([[0, y, 0], [x, -2 * (x + y), x], [0, y, 0]], np.float32)
     return mean_c - cv2.patchNaNs(cv2.filter2D(mean_c, -1, kernel))

@@ -9,7 +9,8 @@ import numpy as np
 from ..arrays import Floats, Image, Mask, Point
 from ..average import pose_matrix
 
-TELLING_PIXELS = 2500
+POSE_PIXELS = 2000
+BLUR_PIXELS = 1000
 WATCH_STEP_PX = 6  # spacing of the pixels that watch for something passing in front
 SKIN_TOLERANCE_C = 0.3
 TABLE_TOLERANCE_C = 2.5  # the table slides past a moving limb, so only a warm body counts
@@ -57,8 +58,14 @@ class Template:
         grid = np.zeros_like(sound)
         grid[::WATCH_STEP_PX, ::WATCH_STEP_PX] = True
 
-        trust = _trust(skin[box])
-        telling = _telling_pixels(slope_x * trust, slope_y * trust, area[box] & sound)
+        # The outline's pixels are partly table, which does not move along. They get little say in
+        # the pose, but show a smear best.
+        table_share = 1 - cv2.GaussianBlur(skin[box].astype(np.float32), (0, 0), OUTLINE_BLUR_PX)
+        trust = 1 / np.sqrt(1 + (TABLE_TO_NOISE * table_share) ** 2)
+        allowed = area[box] & sound
+        for_pose = _telling_pixels(slope_x * trust, slope_y * trust, allowed, POSE_PIXELS)
+        for_blur = _telling_pixels(slope_x, slope_y, allowed & ~for_pose, BLUR_PIXELS)
+        telling = np.flatnonzero(for_pose | for_blur)
         inner_skin = cv2.erode(skin[box].view(np.uint8), np.ones((11, 11), np.uint8)).view(bool)
         on_skin = np.flatnonzero(inner_skin & area[box] & sound & grid)
         on_table = np.flatnonzero(table[box] & sound & grid)
@@ -92,11 +99,15 @@ class Template:
         # little; the sharp one sizes the step, so it does not overshoot.
         effects = _effects(crop_c, rows[fitted], cols[fitted], arms_xy)
         weights = _effects(smooth_c, rows[fitted], cols[fitted], arms_xy)
-        weights *= trust[rows[fitted], cols[fitted]] ** 2
+        self._pose_solver = _solver(weights * trust[rows[fitted], cols[fitted]] ** 2, effects)
+        sliding = table_share[rows[fitted], cols[fitted]] * np.vstack([effects[3], arms_xy.T / 100])
+        self._blur_solver = _solver(np.vstack([weights, sliding]), np.vstack([effects, sliding]))[
+            4:7
+        ]
         self._effects = effects.astype(np.float32)
-        self._solver = (np.linalg.pinv(weights @ effects.T) @ weights).astype(np.float32)
+        self._blur_effects_xy = self._effects[[4, 6]].T.copy()
         # The inverse covariance of the blur that noise of 1 K would fake.
-        self.blur_precision = np.linalg.pinv(self._solver[4:] @ self._solver[4:].T)
+        self.blur_precision = np.linalg.pinv(self._blur_solver @ self._blur_solver.T)
 
     def align(self, frame_c: Image, start: Floats) -> Match | None:
         """Refine a pose that is within a few pixels. None if the limb is not there."""
@@ -112,8 +123,8 @@ class Template:
             change_c -= level_c
             unseen = np.isnan(change_c)
             change_c[unseen] = 0
-            solved = self._solver @ change_c[: self._fitted]
-            step_x, step_y, step_rad, step_c = solved[:4].tolist()
+            step = self._pose_solver[:4] @ change_c[: self._fitted]
+            step_x, step_y, step_rad, step_c = step.tolist()
             cos, sin = matrix[:, 0].tolist()
             dx -= cos * step_x - sin * step_y
             dy -= sin * step_x + cos * step_y
@@ -125,38 +136,43 @@ class Template:
         seen = self._fitted - np.count_nonzero(unseen[: self._fitted])
         if not step_px < 10 * SETTLED_PX or seen < MIN_VISIBLE_SHARE * self._fitted:
             return None
-        change_c[: self._fitted] -= solved @ self._effects
+        fitted_c = change_c[: self._fitted]
+        # Sampling between pixels blurs too, and differently at each point of a turned limb.
+        sampling_c = sampling_blur_px2(at_xy[0, : self._fitted]) * self._blur_effects_xy
+        fitted_c -= sampling_c[:, 0] + sampling_c[:, 1]
         change_c[unseen] = 0
-        misfit_c = math.sqrt(change_c[: self._fitted] @ change_c[: self._fitted] / seen)
+        blur_px2 = self._blur_solver @ fitted_c
+        fitted_c -= (self._pose_solver @ fitted_c) @ self._effects
+        change_c[unseen] = 0
+        misfit_c = math.sqrt(fitted_c @ fitted_c / seen)
         if not misfit_c < self._lost_c:
             return None
         changed = np.count_nonzero(np.abs(change_c[self._watch_from :]) > self._tolerance_c)
-        pose = np.array([dx, dy, turn_deg])
-        sampling_x, sampling_y = sampling_blur_px2(at_xy[0, : self._watch_from : 16])
-        blur_px2 = solved[4:] - np.array([sampling_x, 0, sampling_y])
-        return Match(pose, misfit_c, blur_px2, changed / max(len(self._tolerance_c), 1))
+        changed_share = changed / max(len(self._tolerance_c), 1)
+        return Match(np.array([dx, dy, turn_deg]), misfit_c, blur_px2, changed_share)
 
 
 def sampling_blur_px2(points_xy: Floats) -> Floats:
-    """Give the variance, along x and y, of the blur that linear sampling at these points adds."""
+    """Give the variance, along x and y, of the blur that linear sampling adds at each point."""
     phase = points_xy - np.floor(points_xy)
-    return (phase * (1 - phase)).sum(axis=0) / len(phase)
+    return phase * (1 - phase)
 
 
-def _trust(skin: Mask) -> np.ndarray:
-    """Weigh down the pixels of the outline that are partly table, which does not move along."""
-    table_share = 1 - cv2.GaussianBlur(skin.astype(np.float32), (0, 0), OUTLINE_BLUR_PX)
-    return 1 / np.sqrt(1 + (TABLE_TO_NOISE * table_share) ** 2)
-
-
-def _telling_pixels(slope_x: np.ndarray, slope_y: np.ndarray, allowed: Mask) -> np.ndarray:
+def _telling_pixels(slope_x: np.ndarray, slope_y: np.ndarray, allowed: Mask, count: int) -> Mask:
     """Pick steep pixels, favouring the rare direction: a forearm's edges all run one way."""
     pixels = np.flatnonzero(allowed)
-    if len(pixels) <= TELLING_PIXELS:
-        return pixels
+    if len(pixels) <= count:
+        return allowed
     x, y = slope_x.ravel()[pixels], slope_y.ravel()[pixels]
     leverage = (y * y).sum() * x * x - 2 * (x * y).sum() * x * y + (x * x).sum() * y * y
-    return np.sort(pixels[np.argpartition(leverage, -TELLING_PIXELS)[-TELLING_PIXELS:]])
+    picked = np.zeros(allowed.shape, bool)
+    picked.flat[pixels[np.argpartition(leverage, -count)[-count:]]] = True
+    return picked
+
+
+def _solver(weights: Floats, effects: Floats) -> np.ndarray:
+    """Give the matrix that turns the pixels' changes into the amount of each effect."""
+    return (np.linalg.pinv(weights @ effects.T) @ weights).astype(np.float32)
 
 
 def _effects(picture_c: np.ndarray, rows: np.ndarray, cols: np.ndarray, arms_xy: Floats) -> Floats:

@@ -82,7 +82,7 @@ class Tracker:
             return None
         if match.changed_share > self._max_changed_share:
             return COVERED
-        if self._is_blurred(match):
+        if self._is_blurred(matches, frame):
             return SMEARED
         return BENT if match.misfit_c > self._max_misfit_c else None
 
@@ -102,15 +102,26 @@ class Tracker:
             for way, speed in speeds.items()
         )
 
-    def _is_blurred(self, match: Match) -> bool:
-        extra_px2 = match.blur_px2 - self._usual_blur_px2
+    def _is_blurred(self, matches: Mapping[int, Match], frame: int) -> bool:
+        """Compare with the neighbours too, since the table behind a limb biases its blur."""
+        blur_px2, smear_px = matches[frame].blur_px2, self._max_speed_px
+        if not self._exceeds(blur_px2 - self._usual_blur_px2, smear_px):
+            return False
+        near = range(frame - VERDICT_REACH, frame + VERDICT_REACH + 1)
+        return self._exceeds(blur_px2 - self._usual_blur_px2, 2 * smear_px) or any(
+            self._exceeds(blur_px2 - matches[other].blur_px2, smear_px)
+            for other in near
+            if other in matches and matches[other] is not UNMOVED
+        )
+
+    def _exceeds(self, extra_px2: Floats, smear_px: float) -> bool:
         xx, xy, yy = extra_px2.tolist()
         # An even smear of length L has variance L² / 12.
-        if (xx + yy) / 2 + math.hypot((xx - yy) / 2, xy) <= self._max_speed_px**2 / 12:
+        if (xx + yy) / 2 + math.hypot((xx - yy) / 2, xy) <= smear_px**2 / 12:
             return False
         # Blur along a forearm barely shows, so noise alone can seem that long.
-        shown_c = math.sqrt(extra_px2 @ self._template.blur_precision @ extra_px2)
-        return shown_c > BLUR_SIGMAS * self._usual_misfit_c
+        shown_c2 = extra_px2 @ self._template.blur_precision @ extra_px2
+        return bool(shown_c2 > (BLUR_SIGMAS * self._usual_misfit_c) ** 2)
 
     def _speed_px(self, matches: Mapping[int, Match], first: int, second: int) -> float:
         """Give the travel in a thirtieth of a second, between two frames."""
