@@ -2,13 +2,12 @@
 
 import datetime
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from ..models import AnfisClassifier, FuzzyModel, GwoFnnClassifier
-from ..models.estimator import FuzzyClassifier
+from ..models import FuzzyModel
 from ..models.evaluation.baselines import train_logistic
 from ..models.evaluation.dataset import FOLDS, Dataset
 from ..models.evaluation.experiments import Experiment, run_experiments
@@ -19,32 +18,11 @@ from ..thermal.features import FEATURE_LABELS, FEATURE_UNITS
 from ..thermal.progress import Steps, part
 from .errors import InputError
 from .training_data import TrainingSet
+from .training_settings import MAX_NAME_CHARACTERS, Settings
 from .training_warnings import protocol_warnings, validation_warnings
 from .version import VERSION
 
-DEFAULT_SENSITIVITY = 0.95
-MAX_NAME_CHARACTERS = 100
 _LEAST_SCORE = 1e-12  # a logistic model's threshold lies strictly between 0 and 1
-
-
-@dataclass(frozen=True)
-class Settings:
-    kind: str = "anfis"  # or "gwo-fnn"
-    parameters: Mapping[str, Any] = field(default_factory=dict)  # the classifier's own
-    sensitivity: float = DEFAULT_SENSITIVITY
-    threshold: float | None = None  # fixed beforehand, in place of a target sensitivity
-    repeats: int | None = None
-    seed: int = 0
-    name: str | None = None
-
-    def classifier(self) -> FuzzyClassifier:
-        make = AnfisClassifier if self.kind == "anfis" else GwoFnnClassifier
-        return make(**self.parameters, random_state=self.seed)
-
-    def judge(self, validation: Validation, among: Any = None) -> OperatingPoint:
-        if self.threshold is None:
-            return validation.at_sensitivity(self.sensitivity, among)
-        return validation.at_threshold(self.threshold, among)
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from ..thermal.features import DEFAULT_FEATURES, FEATURE_NAMES
+from .errors import InputError
 from .table_files import header_key
 from .table_numbers import is_missing, parse_number
 from .tables import Table
@@ -14,6 +15,14 @@ _ID_COLUMNS = ("id", "studyid", "caseid", "recordid", "mrn")
 _NEVER_KEYS = {*_GROUP_COLUMNS, *_ID_COLUMNS, "#", "no", "no.", "nr", "number", "row", "index"}
 _NEVER_KEYS |= {"case", "casenumber", "nhsnumber", "hospitalnumber", "unnamed:0"}
 _NEVER_WORDS = {"id", "score", "predicted", "prediction", "probability", "threshold", "fold"}
+
+
+class ChoiceError(InputError):
+    """A table that needs a choice from the user. The message names the command's option."""
+
+    def __init__(self, problem: str, choice: str, remedy: str) -> None:
+        super().__init__(f"{problem} {remedy}")
+        self.problem, self.choice = problem, choice
 
 
 def id_column(table: Table) -> str | None:

@@ -10,8 +10,8 @@ from ..models.evaluation.metrics import METRIC_NAMES
 from ..models.evaluation.plots import draw_comparison
 from ..models.evaluation.significance import OVERLAP_CAUTION, Significance
 from .training_blocks import Block, Charts, Grid, Report, Section, Text, chart, number, p_value
-from .training_data import TrainingSet
-from .training_report import describe_cases, describe_features
+from .training_data import TrainingSet, describe_cases
+from .training_report import describe_features
 from .training_warnings import DEMONSTRATION
 
 _TABLES = {

@@ -78,9 +78,10 @@ def prepare(source: Source, choices: Choices) -> TrainingSet:
     """Pick the rows and columns, refusing whatever would make the validation a lie."""
     table = source.table
     if choices.target is None and not table.has(XRAY_COLUMN):
-        raise InputError(
-            f"Say which column of {table.name} holds the outcome, with --target. "
-            f"Its columns are {list_names(filter(None, table.columns))}."
+        raise columns.ChoiceError(
+            f"{table.name} has no “{XRAY_COLUMN}” column.",
+            "target",
+            f"Name the outcome with --target: one of {list_names(filter(None, table.columns))}.",
         )
     target = choices.target or XRAY_COLUMN
     outcomes = read_outcomes(table, target, choices.positive, choices.negative)
@@ -117,6 +118,15 @@ def prepare(source: Source, choices: Choices) -> TrainingSet:
         screened=screened,
         subgroups=_subgroups(used) if columns.exam_columns(table) else {},
     )
+
+
+def describe_cases(cases: TrainingSet) -> str:
+    data, (negative, positive) = cases.data, cases.outcomes.class_labels
+    positives = int(data.labels.sum())
+    return (
+        f"{len(data):,} cases from {cases.source}: {positives:,} “{positive}” and "
+        f"{len(data) - positives:,} “{negative}”. {describe_left_out(cases.left_out)}"
+    ).strip()
 
 
 def describe_left_out(left_out: Mapping[str, int]) -> str:
@@ -173,7 +183,8 @@ def _groups(used: Table, group: str | None) -> np.ndarray | None:
         try:
             used.check_unique(ids)
         except InputError as error:
-            raise InputError(f"{error} If both are one child's, add --group “{ids}”.") from error
+            remedy = f"If both are one child's, add --group “{ids}”."
+            raise columns.ChoiceError(str(error), "group", remedy) from error
     if group is None:
         return None
     if ids and ids != group and len(set(map(label_key, used.texts(ids)))) < len(used.rows):
@@ -209,9 +220,11 @@ def _recipe(table: Table, rows: Sequence[Row]) -> Recipe:
     names = Counter(table.choice(row, "recipe", known) for row in rows)
     if len(names) > 1:
         mix = " and ".join(f"{count} by “{name}”" for name, count in names.items())
-        raise InputError(
+        raise columns.ChoiceError(
             f"The features in {table.name} were measured in different ways: {mix}. "
-            "One model cannot learn from both. Choose one with --recipe."
+            "One model cannot learn from both.",
+            "recipe",
+            "Choose one with --recipe.",
         )
     widths_px = [px for row in rows if (px := table.number(row, "wrist_width_px")) is not None]
     return Recipe(next(iter(names)), float(np.median(widths_px)) if widths_px else None)

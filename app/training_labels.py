@@ -9,6 +9,7 @@ from .errors import InputError
 from .table_files import header_key
 from .table_numbers import is_missing, parse_number
 from .tables import Table, label_key, list_names
+from .training_columns import ChoiceError
 
 XRAY_COLUMN = "xray"
 EVERY_OTHER = "rest"
@@ -45,7 +46,8 @@ def read_outcomes(
     """Read a target. ``negative`` lists labels between commas, or is "rest"."""
     column = table.header(column)
     means_fracture = positive is None or OUTCOME_LABELS.get(_key(positive)) == FRACTURE
-    if header_key(column) == XRAY_COLUMN and means_fracture and negative is None:
+    negatives = {OUTCOME_LABELS.get(_key(label)) for label in (negative or NO_FRACTURE).split(",")}
+    if header_key(column) == XRAY_COLUMN and means_fracture and negatives == {NO_FRACTURE}:
         return _read_xray(table, column)
 
     spellings = class_labels(table, column)
@@ -56,7 +58,7 @@ def read_outcomes(
     )
     wanted = usual_positive(spellings) if positive is None else _key(positive)
     if wanted is None:
-        raise InputError(f"{listed}. Say which is the positive outcome with --positive.")
+        raise ChoiceError(f"{listed}.", "positive", "Say which to find, with --positive.")
     if wanted not in spellings:
         raise InputError(f"{listed}, but never “{positive}”. Choose one of those as positive.")
 
@@ -72,10 +74,12 @@ def read_outcomes(
         unknown = [key for key in others if key not in named]
     if unknown:
         row = next(row for row, key in zip(table.rows, keys, strict=True) if key in unknown)
-        raise InputError(
+        raise ChoiceError(
             f"{table.where(row, column)}: “{table.text(row, column)}” is an unknown label. "
-            f"{listed}. Correct it, or list the negative labels with --negative "
-            f"(“{EVERY_OTHER}” takes every other label)."
+            f"{listed}.",
+            "negative",
+            "Correct it, or list the negative labels with --negative "
+            f"(“{EVERY_OTHER}” takes every other label).",
         )
     name = spellings[others[0]] if len(others) == 1 else f"not {spellings[wanted]}"
     values: list[bool | str] = [_UNSETTLED.get(key, key == wanted) for key in keys]

@@ -24,7 +24,8 @@ from .training_blocks import (
     limits,
     number,
 )
-from .training_report import describe_cases, describe_features, screening_blocks
+from .training_data import describe_cases
+from .training_report import describe_features, screening_blocks
 from .training_rules_report import surface_charts
 from .training_warnings import protocol_warnings
 

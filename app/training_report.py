@@ -5,7 +5,7 @@ from functools import partial
 from ..models.evaluation import plots
 from ..models.evaluation.dataset import FOLDS
 from ..models.evaluation.intervals import Estimate
-from ..models.evaluation.metrics import METRIC_NAMES, Confusion
+from ..models.evaluation.metrics import METRIC_NAMES, Confusion, count_text
 from ..models.evaluation.screening import screen_features
 from ..models.wording import amount
 from ..thermal.features import FEATURE_LABELS
@@ -25,7 +25,7 @@ from .training_blocks import (
     p_value,
     with_limits,
 )
-from .training_data import TrainingSet, describe_left_out
+from .training_data import TrainingSet, describe_cases
 from .training_rules_report import rule_sections
 from .training_warnings import chance_warning, percent
 
@@ -48,15 +48,6 @@ def training_report(trained: Trained) -> Report:
         Section("Method", partial(_method, trained)),
     ]
     return Report(trained.model.name, describe_cases(trained.cases), sections)
-
-
-def describe_cases(cases: TrainingSet) -> str:
-    data, (negative, positive) = cases.data, cases.outcomes.class_labels
-    positives = int(data.labels.sum())
-    return (
-        f"{len(data):,} cases from {cases.source}: {positives:,} “{positive}” and "
-        f"{len(data) - positives:,} “{negative}”. {describe_left_out(cases.left_out)}"
-    ).strip()
 
 
 def describe_features(cases: TrainingSet) -> str:
@@ -107,14 +98,14 @@ def _summary(trained: Trained) -> list[Block]:
     avoided, missed = _trade_names(trained.cases)
 
     def tile(name: str, estimate: Estimate, form: str) -> Tile:
-        return Tile(name, number(estimate.value, form), limits(estimate, form))
+        return Tile(name, number(estimate.value, form), f"95% CI {limits(estimate, form)}")
 
     tiles = [
         tile("AUC", validation.auc, ".2f"),
         tile("Sensitivity", estimates["sensitivity"], ".0%"),
         tile("Specificity", estimates["specificity"], ".0%"),
-        Tile(avoided, f"{confusion.unflagged:,}", f"of {confusion.cases:,}"),
-        Tile(missed, f"{confusion.false_negatives:,}", f"of {confusion.positives:,}"),
+        Tile(avoided, count_text(confusion.unflagged), f"of {confusion.cases:,}"),
+        Tile(missed, count_text(confusion.false_negatives), f"of {confusion.positives:,}"),
     ]
     curves = {
         f"This model, {validation.auc.value:.2f}": validation.roc,
@@ -130,7 +121,7 @@ def _summary(trained: Trained) -> list[Block]:
         ),
         chart(
             "Confusion matrix",
-            "Held-out cases; the mean over the repeats, rounded.",
+            "Held-out cases. Counts are means over the repeats.",
             plots.draw_confusion,
             confusion,
             model.class_labels,
@@ -218,7 +209,7 @@ def _threshold(trained: Trained) -> list[Block]:
     ]
     note = (
         "Each fold was judged at a threshold chosen without its cases, so a target can be missed. "
-        "To use another target, train again with it."
+        "Counts are means over the repeats. To use another target, train again with it."
     )
     header = ["Target", "Threshold", "Sensitivity", "Specificity", *names]
     return [
@@ -231,8 +222,8 @@ def _threshold(trained: Trained) -> list[Block]:
 
 def _trade_counts(confusion: Confusion) -> tuple[str, str]:
     return (
-        f"{confusion.unflagged:,} of {confusion.cases:,}",
-        f"{confusion.false_negatives:,} of {confusion.positives:,}",
+        f"{count_text(confusion.unflagged)} of {confusion.cases:,}",
+        f"{count_text(confusion.false_negatives)} of {confusion.positives:,}",
     )
 
 
@@ -274,6 +265,8 @@ def _method(trained: Trained) -> list[Block]:
     together = f" Rows with the same “{cases.group}” stayed together." if cases.group else ""
     stop_at = None if model.rule_base.logistic else settings.get("target_mse")
     caption = "One faint line for each fold, and their median. Held-out cases were only watched."
+    if settings.get("method") == "shrunk":
+        caption += " This fit solves its outputs in the first epoch, so its curves are nearly flat."
     facts = {name.replace("_", " "): value for name, value in settings.items()}
     if cases.recipe:
         facts["feature recipe"] = cases.recipe.name

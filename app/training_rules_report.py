@@ -66,7 +66,7 @@ def stored_figures(model: FuzzyModel) -> list[Tile]:
         parts = [figure.get(key) for key in ("value", "low", "high")]
         texts = [number(part, form) for part in parts if isinstance(part, int | float)]
         if len(texts) == len(parts):
-            tiles.append(Tile(name, texts[0], f"{texts[1]} to {texts[2]}"))
+            tiles.append(Tile(name, texts[0], f"95% CI {texts[1]} to {texts[2]}"))
     return tiles
 
 
@@ -84,7 +84,7 @@ def _stored_summary(model: FuzzyModel) -> list[Block]:
     blocks: list[Block] = [origin, *(Text(words, "warning") for words in stored_warnings(model))]
     if tiles := stored_figures(model):
         whose = "simulated cases" if model.is_demonstration else "its own study's cases"
-        blocks += [Tiles(tiles), Text(f"Validated on {whose}, with 95% intervals.", "caption")]
+        blocks += [Tiles(tiles), Text(f"Validated on {whose}.", "caption")]
     return [*blocks, _rule_charts(model)]
 
 

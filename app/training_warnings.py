@@ -1,12 +1,15 @@
 """Plain words on what a validation does not show. They are stored in the model."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from ..models.evaluation.experiments import Experiment
-from ..models.evaluation.intervals import Estimate
 from ..models.evaluation.metrics import positives_needed
-from ..models.evaluation.validation import OperatingPoint
 from .training_data import TrainingSet
+
+if TYPE_CHECKING:
+    from ..models.evaluation.experiments import Experiment
+    from ..models.evaluation.intervals import Estimate
+    from ..models.evaluation.validation import OperatingPoint
 
 DEMONSTRATION = (
     "Some or all of the cases are simulated, so the model is a demonstration. These figures say "
@@ -23,7 +26,7 @@ def positive_cases(cases: TrainingSet) -> str:
     return "fractures" if cases.outcomes.is_xray else "positive cases"
 
 
-def chance_warning(auc: Estimate) -> str | None:
+def chance_warning(auc: "Estimate") -> str | None:
     if auc.low > 0.5:
         return None
     reach = "includes" if auc.high >= 0.5 else "lies below"
@@ -36,9 +39,9 @@ def chance_warning(auc: Estimate) -> str | None:
 
 def validation_warnings(
     cases: TrainingSet,
-    auc: Estimate,
-    point: OperatingPoint,
-    gain: Estimate,
+    auc: "Estimate",
+    point: "OperatingPoint",
+    gain: "Estimate",
     target: float | None,
     uncovered_share: float,
 ) -> list[str]:
@@ -74,7 +77,7 @@ def validation_warnings(
     return [warning for warning in warnings if warning]
 
 
-def protocol_warnings(cases: TrainingSet, experiments: Sequence[Experiment]) -> list[str]:
+def protocol_warnings(cases: TrainingSet, experiments: "Sequence[Experiment]") -> list[str]:
     confusion = experiments[0].confusion
     warnings = [DEMONSTRATION] if cases.trained_on == "simulated" else []
     if min(confusion.positives, confusion.cases - confusion.positives) < FEWEST_USEFUL:

@@ -111,19 +111,20 @@ def command(
     job.check_outputs(out)
     cases = job.read_cases()
 
-    from ..training import DEFAULT_SENSITIVITY, Settings, train
+    from ..training import train
     from ..training_report import training_report
+    from ..training_settings import DEFAULT_SENSITIVITY, Settings
 
     target = sensitivity or DEFAULT_SENSITIVITY
     settings = Settings(kind, parameters, target, threshold, repeats, seed, name)
     trained = run_with_progress(train(cases, settings), "Validating")
     model, stored_as = trained.model, None
-    if out:
-        model.save(out)
     if keep:
         from ..cases import add_model
 
         stored_as = add_model(model)
+    if out:
+        model.save(out)
     figures = {
         "model": {"name": model.name, "kind": model.kind, "trained_on": model.trained_on},
         "features": model.feature_names,

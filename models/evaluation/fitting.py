@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sklearn.base import clone
-from sklearn.utils.validation import has_fit_parameter
 
 from ..estimator import FuzzyClassifier
 from ..model import FuzzyModel
@@ -29,11 +28,9 @@ def fit_model(
 ) -> Steps[FuzzyModel]:
     """Fit a copy of ``estimator``. The ``watched`` rows only feed ``curve``."""
     estimator, curve = clone(estimator), curve or Curve()
-    extras: dict[str, Any] = {}
+    extras: dict[str, Any] = {"groups": data.groups}
     if watched is not None:
         extras |= {"X_val": watched.rows, "y_val": watched.labels}
-    if data.groups is not None and has_fit_parameter(estimator, "groups"):
-        extras["groups"] = data.groups
     for fraction in estimator.fit_steps(data.rows, data.labels, **extras):
         curve.training, curve.validation = estimator.training_curve_, estimator.validation_curve_
         yield fraction

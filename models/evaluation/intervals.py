@@ -48,6 +48,7 @@ def exact_interval(successes: float, trials: float) -> Estimate:
     """Give a proportion with its Clopper-Pearson interval."""
     if not trials:
         return UNDEFINED
+    successes = min(successes, trials)  # mean counts carry rounding errors
     failures = trials - successes
     low = betaincinv(successes, failures + 1, TAIL) if successes > 0 else 0.0
     high = betaincinv(successes + 1, failures, 1 - TAIL) if failures > 0 else 1.0

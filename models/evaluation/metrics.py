@@ -21,36 +21,35 @@ METRIC_NAMES = {
 
 @dataclass(frozen=True)
 class Confusion:
-    true_positives: int
-    false_negatives: int
-    false_positives: int
-    true_negatives: int
+    true_positives: float
+    false_negatives: float
+    false_positives: float
+    true_negatives: float
 
     @classmethod
     def count(cls, labels: Flags, flagged: Flags) -> "Confusion":
-        """Count decisions. Several rounds of them, as (rounds, cases), give the rounded mean."""
-        share = np.atleast_2d(flagged).mean(axis=0)
-        positives = int(labels.sum())
-        found, alarms = round(share[labels].sum()), round(share[~labels].sum())
-        return cls(found, positives - found, alarms, len(labels) - positives - alarms)
+        """Count decisions. Several rounds of them, as (rounds, cases), give the mean."""
+        rounds = np.atleast_2d(flagged)
+        cells = labels & rounds, labels & ~rounds, ~labels & rounds, ~labels & ~rounds
+        return cls(*(int(np.count_nonzero(cell)) / len(rounds) for cell in cells))
 
     @property
     def positives(self) -> int:
-        return self.true_positives + self.false_negatives
+        return round(self.true_positives + self.false_negatives)
 
     @property
-    def unflagged(self) -> int:
+    def unflagged(self) -> float:
         return self.true_negatives + self.false_negatives
 
     @property
     def cases(self) -> int:
-        return self.positives + self.false_positives + self.true_negatives
+        return self.positives + round(self.false_positives + self.true_negatives)
 
-    def proportions(self) -> dict[str, tuple[int, int]]:
+    def proportions(self) -> dict[str, tuple[float, float]]:
         """Give each metric that is a proportion as (successes, trials)."""
         return {
             "accuracy": (self.true_positives + self.true_negatives, self.cases),
-            "precision": (self.true_positives, self.cases - self.unflagged),
+            "precision": (self.true_positives, self.true_positives + self.false_positives),
             "sensitivity": (self.true_positives, self.positives),
             "specificity": (self.true_negatives, self.cases - self.positives),
             "npv": (self.true_negatives, self.unflagged),
@@ -85,23 +84,30 @@ def roc_points(labels: Flags, scores: Floats) -> tuple[Floats, Floats]:
 
 
 def threshold_for_sensitivity(labels: Flags, scores: Floats, target: float) -> float:
-    """Choose the highest threshold at which *new* positive cases should reach the target.
+    """Choose a threshold at which *new* positive cases should reach the target.
 
-    A new positive case falls below the k-th lowest of n known ones with probability k / (n + 1).
-    That, and not k / n, is held within the allowed share of misses. With too few positives for
-    any k, all of them are kept above the threshold. ``scores`` may be (rounds, cases).
+    A new positive case falls below the k-th lowest of n known ones with probability k / (n + 1),
+    not k / n, which is Weibull's quantile rule. With too few positives for any k, all of them
+    are kept above the threshold.
     """
-    scores = np.atleast_2d(scores)
-    rank = max(1, math.floor((labels.sum() + 1) * (1 - target) + 1e-9))
-    lowest_kept = np.sort(scores[:, labels], axis=1)[:, rank - 1].mean()
-    below = scores[scores < lowest_kept]
-    # Halfway down to the next score costs no specificity, and leaves a margin.
-    return float((lowest_kept + below.max()) / 2 if below.size else lowest_kept)
+    highest = float(np.quantile(scores[labels], 1 - target, method="weibull"))
+    below = scores[~labels & (scores < highest)]
+    # Halfway down to the next negative case costs no specificity, and leaves a margin.
+    return (highest + float(below.max())) / 2 if below.size else highest
 
 
 def positives_needed(target: float) -> int:
     """Count the positive cases below which no threshold can be expected to reach the target."""
     return math.ceil(target / (1 - target) - 1e-9)
+
+
+def count_text(count: float) -> str:
+    """Show a mean count with its fraction, so that 0.4 missed cases never read as none."""
+    return (
+        f"{count:,.0f}"
+        if count >= 100
+        else f"{count:.{2 if count < 0.1 else 1}f}".rstrip("0").rstrip(".")
+    )
 
 
 def _ratio(part: float, whole: float) -> float:

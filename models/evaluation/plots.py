@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..arrays import Flags, Floats
+from .metrics import Confusion, count_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 
     from .comparison import Comparison
     from .fitting import Curve
-    from .metrics import Confusion
     from .screening import FeatureScreen
     from .validation import CalibrationBin
 
@@ -107,12 +107,12 @@ def draw_confusion(
             [confusion.false_negatives, confusion.true_positives],
         ]
     )
-    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    shares = counts / counts.sum(axis=1, keepdims=True)
     axes.pcolormesh(shares, cmap=palette.shades(), vmin=-0.08, vmax=1, ec=palette.background, lw=3)
     for (row, column), count in np.ndenumerate(counts):
         colour = palette.background if shares[row, column] > 0.7 else palette.text
         centred: dict[str, Any] = {"ha": "center", "va": "center", "color": colour}
-        axes.text(column + 0.5, row + 0.45, f"{count:,}", size=18, weight="bold", **centred)
+        axes.text(column + 0.5, row + 0.45, count_text(count), size=18, weight="bold", **centred)
         axes.text(column + 0.5, row + 0.7, f"{shares[row, column]:.0%} of row", **centred)
     axes.set_xticks([0.5, 1.5], ["Below threshold", "At or above"])
     axes.set_yticks([0.5, 1.5], [short(n, 18) for n in class_labels], rotation=90, va="center")
@@ -197,7 +197,7 @@ def draw_trade_off(
     from matplotlib.ticker import MaxNLocator
 
     axes = figure.add_subplot(xlabel=axis_names[0], ylabel=axis_names[1])
-    names: dict[tuple[int, int], list[str]] = {}
+    names: dict[tuple[float, float], list[str]] = {}
     for name, confusion in points.items():
         names.setdefault((confusion.unflagged, confusion.false_negatives), []).append(name)
     axes.plot(*zip(*names, strict=True), "o-", color=palette.accent, ms=4, label="Other targets")

@@ -40,6 +40,8 @@ def draw_surface(
     labels: Flags,
 ) -> None:
     """Draw the score over two features, with the others at their medians, and the cases on it."""
+    from matplotlib.colors import TwoSlopeNorm
+
     surface = model.score_surface(*features, margin=0.08)
     axes = figure.add_subplot()
     grid = surface.x_values, surface.y_values
@@ -47,8 +49,7 @@ def draw_surface(
     image = axes.imshow(
         surface.scores,
         cmap=shades,
-        vmin=0,
-        vmax=1,
+        norm=TwoSlopeNorm(min(max(model.threshold, 0.01), 0.99), 0, 1),
         alpha=0.6,
         origin="lower",
         aspect="auto",
@@ -60,7 +61,7 @@ def draw_surface(
     shown = thinned(len(rows))
     _draw_cases(axes, palette, model, rows[shown][:, features], labels[shown])
     axes.set(xlabel=_axis_name(model, features[0]), ylabel=_axis_name(model, features[1]))
-    figure.colorbar(image, ax=axes, label="Score", aspect=30)
+    figure.colorbar(image, ax=axes, label="Score", aspect=30).ax.set_yscale("linear")
     legend_below(figure)
 
 

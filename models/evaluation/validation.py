@@ -38,7 +38,7 @@ class OperatingPoint:
     """What one way of choosing the threshold did on cases that had no part in the choice."""
 
     threshold: float  # for the model trained on all cases
-    confusion: Confusion  # mean over the repeats, rounded
+    confusion: Confusion  # mean over the repeats
     estimates: dict[str, Estimate]  # the proportions of ``Confusion``
 
 
@@ -111,7 +111,8 @@ class Validation:
             inner = self.inner_scores[repeat, fold, ~tested]
             threshold = threshold_for_sensitivity(labels[~tested], inner, target)
             flagged[repeat, tested] = self.scores[repeat, tested] >= threshold
-        return self._judge(threshold_for_sensitivity(labels, self.scores, target), flagged, among)
+        thresholds = [threshold_for_sensitivity(labels, scores, target) for scores in self.scores]
+        return self._judge(float(np.mean(thresholds)), flagged, among)
 
     def at_threshold(self, threshold: float, among: Flags | None = None) -> OperatingPoint:
         """Judge every fold at a threshold fixed beforehand. ``among`` picks a subgroup."""

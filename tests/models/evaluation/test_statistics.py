@@ -96,7 +96,15 @@ def test_the_threshold_reaches_its_target_on_new_cases(positives, target):
         for _ in range(1000)
     ]
     assert target - 0.004 < stats.norm.sf(thresholds, loc=1).mean() < target + 0.035
-    assert positives >= positives_needed(target)
+
+
+def test_separated_classes_get_a_threshold_in_the_gap():
+    labels, scores = (
+        np.arange(80) >= 40,
+        np.append(np.linspace(0, 0.2, 40), np.linspace(0.8, 1, 40)),
+    )
+    assert 0.45 < threshold_for_sensitivity(labels, scores, 0.9) < 0.55
+    assert [positives_needed(target) for target in (0.9, 0.95, 0.99)] == [9, 19, 99]
 
 
 def test_screening_finds_planted_features_in_either_direction():
