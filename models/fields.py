@@ -54,7 +54,9 @@ class Fields:
     ) -> Floats:
         items = self._flatten(key, shape, "numbers" if shape else "a number")
         if not all(type(item) in (int, float) and low <= item <= high for item in items):
-            raise self.fault(key, f"numeric, from {low:g} to {high:g}")
+            limits = [f"at least {low:g}"] * (low > -LARGEST_VALUE)
+            limits += [f"at most {high:g}"] * (high < LARGEST_VALUE)
+            raise self.fault(key, ", ".join(["numeric and finite", *limits]))
         return np.array(self._values[key], dtype=float)
 
     def integers(self, key: str, *shape: int | range, low: int = 0, high: int) -> Indices:

@@ -20,6 +20,7 @@ from .wording import one_line
 FORMAT = "wristscan-model"
 VERSION = 1
 MAX_BYTES = 16_000_000
+MAX_LISTS = 300_000  # each costs far more memory than its few bytes
 MAX_FEATURES = 1000
 MAX_CONDITIONS = 250_000  # rules times the features that they read
 
@@ -43,9 +44,12 @@ def model_from_json(text: str | bytes, *, source: str = "The text") -> FuzzyMode
     remedy = "Choose a model that wristscan saved."
     if len(text) > MAX_BYTES:
         raise ModelError(f"{foreign}: it is over {MAX_BYTES // 10**6} MB. {remedy}")
+    # From bytes, json finds the encoding and skips a byte order mark.
+    content = text.encode(errors="surrogatepass") if isinstance(text, str) else text
+    if content.count(b"[") + content.count(b"{") > MAX_LISTS:
+        raise ModelError(f"{foreign}: it has over {MAX_LISTS:,} lists and objects. {remedy}")
     try:
-        # From bytes, json finds the encoding and skips a byte order mark.
-        document = json.loads(text.encode() if isinstance(text, str) else text)
+        document = json.loads(content)
     except RecursionError:
         raise ModelError(f"{foreign}: it is nested too deeply. {remedy}") from None
     except ValueError as error:
@@ -53,7 +57,7 @@ def model_from_json(text: str | bytes, *, source: str = "The text") -> FuzzyMode
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise ModelError(f"{foreign}. {remedy}")
     version = document.get("version")
-    if isinstance(version, int) and version > VERSION:
+    if isinstance(version, int | float) and version > VERSION:
         raise ModelError(
             f"{source} is a version {version} model, and this wristscan reads version {VERSION}. "
             "Update wristscan to use it."
@@ -132,7 +136,7 @@ def _on_one_line(match: re.Match[str]) -> str:
 
 
 def _read_model(fields: Fields) -> FuzzyModel:
-    fields.choice("version", (VERSION,))
+    fields.integers("version", low=1, high=VERSION)
     features, rules, training = map(fields.section, ("features", "rules", "training"))
     names = features.texts("names", range(1, MAX_FEATURES + 1))
     n_features = len(names)

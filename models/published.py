@@ -71,7 +71,7 @@ class PublishedFits:
         self._outputs = (shares * self._rule_outputs).sum(axis=1)
         errors = self._outputs - self._y
         self._slopes = errors * self._fractions
-        mse = np.asarray(np.vecdot(self._slopes, errors), dtype=float)
+        mse = np.vecdot(self._slopes, errors)
         if not mse.max() < 1e30:
             raise ModelError(f"Training diverged. Lower learning_rate from {self._rate}.")
         return mse
@@ -103,4 +103,4 @@ class PublishedFits:
         design = shares[:, :, None] * self._weighted[:, None]
         design = design.reshape(len(shares), -1, shares.shape[2])
         solution = np.linalg.solve(design @ design.mT + self._ridges, design @ self._weighted_y)
-        return solution.reshape(self.coefficients.shape)
+        return solution.reshape(len(shares), self.premises.n_rules, -1).astype(float, copy=False)

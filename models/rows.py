@@ -11,9 +11,9 @@ from .wording import one_line
 
 
 def checked_rows(rows: Any, names: Sequence[str]) -> Floats:
-    """(n, features) from an array, a single row, or a DataFrame or mapping with these names."""
-    if isinstance(rows, Mapping) or hasattr(rows, "columns"):
-        present = set(getattr(rows, "columns", rows))
+    """(n, features) from an array, one row, or a DataFrame, Series or mapping with the names."""
+    if hasattr(rows, "keys") or hasattr(rows, "columns"):
+        present = set(rows.keys() if hasattr(rows, "keys") else rows.columns)
         # A DataFrame with numbered columns gave the model no names either.
         if isinstance(rows, Mapping) or any(isinstance(name, str) for name in present):
             if missing := [name for name in names if name not in present]:

@@ -54,7 +54,7 @@ def test_a_file_saved_again_by_an_editor_opens(encoding, tmp_path):
     text = json.dumps(json.loads(model.to_json()), indent="\t", sort_keys=True, ensure_ascii=False)
     (tmp_path / "model.json").write_text(text, encoding=encoding, newline="\r\n")
     assert load_model(tmp_path / "model.json") == model
-    assert model_from_json("\ufeff" + text) == model
+    assert model_from_json("\ufeff" + text.replace('"version": 1', '"version": 1.0')) == model
 
 
 @pytest.mark.parametrize(
@@ -65,10 +65,11 @@ def test_a_file_saved_again_by_an_editor_opens(encoding, tmp_path):
         (b'{"format": "wristscan-model", "ver', "not whole JSON"),
         (b"[1, 2]", "not a wristscan model"),
         (b"[" * 200_000, "nested too deeply"),
+        (b"[" + b"[]," * 400_000 + b"0]", "over 300,000 lists"),
         (b'{"format": "wristscan-model", "version": 2}', "version 2 model.*Update"),
         (b'{"format": "wristscan-model", "version": 1}', '"features" is missing'),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_foreign_file_is_refused(content, message, tmp_path):
     (tmp_path / "other.json").write_bytes(content)

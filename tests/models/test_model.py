@@ -116,6 +116,17 @@ def test_the_surface_is_the_score_on_a_grid():
         model.score_surface("mean", 0)
 
 
+def test_a_row_of_a_data_frame_is_read_by_name():
+    class Series(list):  # like pandas's: it has keys, but is no Mapping, and iterates over values
+        def keys(self):
+            return ["kurtosis", "std", "iqr"]
+
+        def __getitem__(self, name):
+            return super().__getitem__(self.keys().index(name))
+
+    assert fitted("shrunk").explain(Series([3, 0.3, 0.4])).values == (0.3, 0.4, 3)
+
+
 def test_named_rows_are_put_in_order():
     model = fitted("shrunk")
     expected = model.score([[0.3, 0.4, 3], [0.5, 0.2, 2]])
