@@ -17,7 +17,7 @@ MIN_PART = 0.08  # of the region, for each of the two parts that a covering cuts
 MIN_CUFF = 0.18  # of the region, for a cuff that is as cool as the table
 # A limb warms the table by up to these shares of their contrast, beside it and further off.
 NEAR_HALO = 0.35
-FAR_HALO = 0.2
+FAR_HALO = 0.15
 
 
 def find_covering(picture_c: Image, skin: Mask, region: Region) -> bool:
@@ -32,8 +32,9 @@ def find_covering(picture_c: Image, skin: Mask, region: Region) -> bool:
     if min(crop_c.shape) < 8:
         return False
     measured = np.isfinite(crop_c)
-    inside = region.moved(-left, -top).mask(crop_c.shape) & measured
-    bare = np.ascontiguousarray(skin[window])
+    inside = region.moved(-left, -top).mask(crop_c.shape)
+    # Saturated or dead pixels hide nothing.
+    bare = skin[window] | (inside & ~measured)
     if not inside.any() or not bare.any():
         return False
     crop_c = without_gaps(crop_c)
@@ -49,10 +50,10 @@ def _hides_skin(picture_c: Pixels, skin: Mask, inside: Mask) -> bool:
     clear = cv2.dilate(skin.view(np.uint8), disc(1)) == 0  # of the blur at the limb's edge
     if not (skin.any() and clear.any()) or np.count_nonzero(hidden) <= MIN_SHARE * area:
         return False
-    table_c = np.percentile(picture_c[clear], 30)
-    level = (picture_c - table_c) / max(np.median(picture_c[skin]) - table_c, 1)
+    skin_c = np.median(picture_c[skin])
     if np.count_nonzero(bare) < MIN_PART * area:
-        return bool(np.median(level[hidden]) > FAR_HALO)
+        table_c = np.percentile(picture_c[clear], 30)
+        return bool(np.median(picture_c[hidden]) > table_c + FAR_HALO * (skin_c - table_c))
 
     _, _, stats, _ = cv2.connectedComponentsWithStats(bare.view(np.uint8))
     if np.count_nonzero(stats[1:, cv2.CC_STAT_AREA] > MIN_PART * area) > 1:
@@ -62,7 +63,10 @@ def _hides_skin(picture_c: Pixels, skin: Mask, inside: Mask) -> bool:
     if np.count_nonzero(hidden & between) > MIN_SHARE * area:
         return True
     # The skin ends in the region. That is a cuff if it ends crosswise, and else the limb's side.
-    unlike_table = np.count_nonzero(hidden & clear & (level > NEAR_HALO)) > MIN_SHARE * area
+    nearby = cv2.dilate(skin.view(np.uint8), np.ones((2 * radius_px + 5,) * 2)) > 0
+    table_c = np.percentile(picture_c[clear & nearby], 40)
+    tepid = clear & (picture_c > table_c + NEAR_HALO * (skin_c - table_c))
+    unlike_table = np.count_nonzero(hidden & tepid) > MIN_SHARE * area
     if not unlike_table and np.count_nonzero(hidden) < MIN_CUFF * area:
         return False
     outward_xy = unit(_middle_xy(hidden) - _middle_xy(bare))

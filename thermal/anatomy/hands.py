@@ -135,7 +135,7 @@ def _readings(
             hands.append(Hand(heel_xy, radius_px, ahead, wrist, evidence))
     if len(fan) >= 3:
         heel_xy = _toward_heel(depth_px, palm_xy, radius_px, -axis_xy)
-        hands.append(_from_fingers(heel_xy, radius_px, fan, axis_xy))
+        hands += _from_fingers(heel_xy, radius_px, fan, axis_xy)
     return hands
 
 
@@ -146,18 +146,24 @@ def _toward_heel(depth_px: Pixels, palm_xy: Floats, radius_px: float, way_xy: Fl
     return palm_xy + max(np.cumprod(broad).sum() / STEPS - 0.5, 0) * radius_px * way_xy
 
 
-def _from_fingers(palm_xy: Floats, radius_px: float, fan: list[Digit], axis_xy: Floats) -> Hand:
+def _from_fingers(
+    palm_xy: Floats, radius_px: float, fan: list[Digit], axis_xy: Floats
+) -> list[Hand]:
     """Place a wrist that has no outline, as under a splint or where it was iced."""
     # Part of the palm may be hidden too, and then the fingers tell its size better.
     webs_xy = palm_xy + radius_px * axis_xy
     by_width_px = np.median([digit.width_px for digit in fan]) / FINGER_WIDTH
     by_length_px = max(length(digit.tip_xy - webs_xy) for digit in fan) / FINGER_LENGTH
+    if by_length_px > 1.6 * by_width_px:  # too far away to be this circle's
+        return []
     whole_px = max(radius_px, float(by_width_px + by_length_px) / 2)
     centre_xy = webs_xy - (1 + USUAL_DISTANCE) * whole_px * axis_xy
     # It beats a neck without an arm only where the palm is plainly cut short.
     weight = 1 if whole_px > 1.15 * radius_px else 0.7
     wrist = Neck(centre_xy, USUAL_WIDTH * whole_px, axis_xy)
-    return Hand(palm_xy, radius_px, fan, wrist, weight * len(fan) * (radius_px / whole_px) ** 0.25)
+    return [
+        Hand(palm_xy, radius_px, fan, wrist, weight * len(fan) * (radius_px / whole_px) ** 0.25)
+    ]
 
 
 def _fan(digits: list[Digit]) -> list[Digit]:

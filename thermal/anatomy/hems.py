@@ -12,6 +12,7 @@ from .silhouette import Pixels
 from .strip import STEPS
 
 MIN_STEP_C = 0.3
+MIN_SHARPNESS = 0.45  # the share of a step that the slopes on either side of it do not explain
 MIN_SPAN = 0.55  # wrist widths
 _HALF_STEP = 2  # rows: a step is measured over a tenth of the wrist's width
 _VEIN = np.ones((9, 1), np.uint8)
@@ -28,7 +29,8 @@ def steps_c(strip_c: Pixels) -> Pixels:
     # The flank of a hot spot is as steep just before and after; a hem is not.
     sign = np.sign(here_c)
     beside_c = np.maximum(sign * step_c[: -2 * gap], 0) + np.maximum(sign * step_c[2 * gap :], 0)
-    return sign * np.maximum(np.abs(here_c) - beside_c / 2, 0)
+    excess_c = np.abs(here_c) - beside_c / 2
+    return np.where(excess_c > MIN_SHARPNESS * np.abs(here_c), sign * excess_c, 0)
 
 
 def find_hems(step_c: Pixels, searched: Mask) -> list[Mask]:

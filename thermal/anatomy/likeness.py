@@ -3,8 +3,10 @@
 import cv2
 import numpy as np
 
+from ..arrays import Floats
 from .hands import Hand
-from .outline import across, length, unit
+from .outline import Digit, across, length, unit
+from .sides import tell_sides
 from .silhouette import Pixels, Silhouette, sample
 from .strip import STEPS, Strip
 
@@ -14,6 +16,8 @@ MIN_UNFINGERED_RADIUS_PX = 13
 FINGER_FAN_RAD = np.radians(40)
 MAX_ROUGHNESS_C = 0.35
 MIN_FINGER_CONTRAST_C = 0.7
+MAX_MISMATCH = 1.25  # between one child's hands
+MAX_REACH = 3.8  # palm radii from the palm's centre to the fingertips
 MAX_BEND_RAD = np.radians(45)  # between hand and forearm
 # Shares of the contrast between palm and table.
 MAX_ROUGHNESS = 0.045
@@ -32,9 +36,10 @@ def is_hand(silhouette: Silhouette, hand: Hand) -> bool:
     contrast_c = skin_c - silhouette.table_c
     roughness_c = np.median(np.abs(middle_c - cv2.GaussianBlur(middle_c, (0, 0), STEPS / 8)))
     axis_xy = unit(hand.palm_xy - hand.wrist.centre_xy)
+    smooth = roughness_c < min(MAX_ROUGHNESS * contrast_c + 0.05, MAX_ROUGHNESS_C)
     if not (
         LIVING_C[0] < skin_c < LIVING_C[1]
-        and roughness_c < min(MAX_ROUGHNESS * contrast_c + 0.05, MAX_ROUGHNESS_C)
+        and (smooth or sum(digit.slender for digit in hand.digits) >= 4)
         and axis_xy @ hand.wrist.direction_xy > np.cos(MAX_BEND_RAD)
         and contrast_c > 1
     ):
@@ -48,7 +53,23 @@ def is_hand(silhouette: Silhouette, hand: Hand) -> bool:
         skin_c > MIN_UNFINGERED_C
         and _has_forearm(hand)
         and _has_crisp_wrist(silhouette, hand)
-        and _ends_as_a_hand(hand, ahead)
+        and _ends_as_a_hand(silhouette, hand, ahead)
+    )
+
+
+def is_partner(silhouette: Silhouette, hand: Hand, other: Hand) -> bool:
+    """Ask less of a shape that lies beside a sure hand, and matches it in size and warmth."""
+    own_c, other_c = (palm_c(silhouette, each) - silhouette.table_c for each in (hand, other))
+    ratios = (
+        hand.radius_px / other.radius_px,
+        hand.wrist.width_px / other.wrist.width_px,
+        own_c / max(other_c, 1),
+    )
+    return bool(
+        (hand.wrist.has_arm or len(hand.digits) >= 2)
+        and all(1 / MAX_MISMATCH < ratio < MAX_MISMATCH for ratio in ratios)
+        and hand.wrist.direction_xy @ other.wrist.direction_xy > 0
+        and None not in tell_sides([hand, other])
     )
 
 
@@ -70,6 +91,7 @@ def _has_fingers(hand: Hand) -> bool:
     axis_xy = unit(hand.palm_xy - hand.wrist.centre_xy)
     forward = sum(digit.direction_xy @ axis_xy > np.cos(FINGER_FAN_RAD) for digit in hand.digits)
     needed = 5 if hand.radius_px >= MIN_UNFINGERED_RADIUS_PX else 8
+    needed += not hand.wrist.forearm_px
     return bool(forward >= 3 and len(hand.digits) + slender + hand.wrist.has_arm >= needed)
 
 
@@ -91,7 +113,7 @@ def _has_forearm(hand: Hand) -> bool:
     least_flare = 0.04 if seen > 0.8 else -0.1
     return bool(
         hand.radius_px >= MIN_UNFINGERED_RADIUS_PX
-        and seen > (0.35 if hand.digits else 0.55)
+        and seen > (0.35 if len(hand.digits) >= 2 else 0.55)
         and wrist.wobble < 0.012
         and least_flare < wrist.flare < 0.4
         and 1.1 < wrist.width_px / hand.radius_px < 1.7
@@ -106,15 +128,27 @@ def _has_crisp_wrist(silhouette: Silhouette, hand: Hand) -> bool:
     middle, gap = len(profile_c) // 2, STEPS // 8
     for outward_c in profile_c[middle:], profile_c[middle::-1]:
         drop_c = outward_c[0] - outward_c.min()
-        if drop_c < 2 or (outward_c[:-gap] - outward_c[gap:]).max() < 0.42 * drop_c:
+        if drop_c < max(2, 0.5 * (outward_c[0] - silhouette.table_c)):
+            return False
+        if (outward_c[:-gap] - outward_c[gap:]).max() < 0.42 * drop_c:
             return False
     return True
 
 
-def _ends_as_a_hand(hand: Hand, ahead: Pixels) -> bool:
+def _ends_as_a_hand(silhouette: Silhouette, hand: Hand, ahead: Pixels) -> bool:
     """Closed fingers end a finger's length from the palm; cold ones fade away sooner."""
-    warm = np.median(ahead, axis=1) > 0.35
-    reach = np.cumprod(warm).sum() / STEPS
+    axis_xy = unit(hand.palm_xy - hand.wrist.centre_xy)
+    reach = np.cumprod(np.median(ahead, axis=1) > 0.35).sum() / STEPS
     if _is_soft(ahead) and reach < 3:
         return True
-    return bool(hand.digits) and reach > 1.9
+    end_xy = hand.palm_xy + min(reach, MAX_REACH) * hand.radius_px * axis_xy
+    in_view = (end_xy > 0).all() and (end_xy < silhouette.warm.shape[::-1]).all()
+    if reach < 1.9 or (reach > MAX_REACH and in_view):
+        return False
+    return len(hand.digits) >= 2 or any(_is_thumb(digit, hand, axis_xy) for digit in hand.digits)
+
+
+def _is_thumb(digit: Digit, hand: Hand, axis_xy: Floats) -> bool:
+    offset_xy = (digit.tip_xy - hand.palm_xy) / hand.radius_px
+    beside = abs(offset_xy @ across(axis_xy)) > 0.8
+    return bool(beside and 1.5 < length(offset_xy) < 2.8 and digit.direction_xy @ axis_xy > 0.2)

@@ -8,7 +8,7 @@ from ..arrays import Floats
 from .outline import Outline, across, cross, length, unit
 
 # In palm radii, the radius of the largest circle inside the hand: about half the hand's breadth.
-USUAL_DISTANCE = 1.2  # from the palm's centre to the wrist
+USUAL_DISTANCE = 1.13  # from the palm's centre to the wrist
 USUAL_WIDTH = 1.35
 WIDTH_RANGE = (0.85, 1.85)
 SIDES_START = 0.6
@@ -49,8 +49,8 @@ def find_neck(
     distances = length(middles_xy - palm_xy) / radius_px
     # A slim forearm is nearly as narrow for a long way, so the usual distance breaks the tie.
     # A weighted mean of the best chords moves less with noise than the single best.
-    cost = chords + 0.25 * (distances - USUAL_DISTANCE) ** 2 + 0.2 * distances
-    cost -= 0.8 * (_hollow(first, radius_px)[:, None] - _hollow(second, radius_px))
+    cost = chords + 0.8 * (distances - USUAL_DISTANCE) ** 2 + 0.2 * distances
+    cost -= 1.2 * (_hollow(first, radius_px)[:, None] - _hollow(second, radius_px))
     weights = np.exp((cost.min() - cost) / 0.025)
     weights /= weights.sum()
     width = float((weights * chords).sum())
@@ -64,7 +64,7 @@ def find_neck(
     seen_px, forearm = [], []
     for way, side, share in (1, first, weights.sum(axis=1)), (-1, second, weights.sum(axis=0)):
         beyond_px = np.arange(len(side)) - share @ np.arange(len(side))
-        seen_px.append(float(beyond_px[-1]))
+        seen_px.append(max(float(beyond_px[-1]), 0.5))
         forearm.append(side[beyond_px >= 0])
         emphasis = np.sin(np.pi * np.clip(beyond_px[1:] / (1.6 * width_px), 0, 1)) ** 0.5
         run_xy = emphasis @ np.diff(side, axis=0) / width_px

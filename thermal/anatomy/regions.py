@@ -18,9 +18,9 @@ FOREARM = 0.85  # the distal radius and ulna
 CARPUS = 0.55
 MIN_FOREARM = 0.2  # a sleeve that comes nearer than this lies on the wrist
 MAX_FOREARM = 1.7
-MAX_HAND = 1.05  # the middle of the metacarpals
+MAX_HAND = 1.2  # short of the knuckles
 HALF_WIDTH = 0.41  # the rim beyond curves away from the camera, and looks cool
-CARPUS_FLARE = 0.14  # on each side, for each wrist width along the hand
+CARPUS_FLARE = 0.19  # on each side, for each wrist width along the hand
 CLEARANCE = 0.06
 CUFF_CLEARANCE = 0.12
 
@@ -70,8 +70,8 @@ class _Limb:
     def _forearm(self) -> tuple[float, float]:
         """Measure the bare forearm, and how far a region must go so as not to dodge a strap."""
         along = self.strip.along
-        share = self.bare[along <= 0][::-1, np.abs(self.strip.aside) <= 0.35].mean(axis=1)
-        broken = np.flatnonzero(share < 0.85)
+        share = self.bare[along <= 0][::-1, np.abs(self.strip.aside) <= 0.38].mean(axis=1)
+        broken = np.flatnonzero(share < 0.95)
         if not broken.size:
             return MAX_FOREARM, MIN_FOREARM
         end = broken[0] / STEPS

@@ -12,7 +12,7 @@ from .silhouette import Pixels, Silhouette, sample
 from .strip import STEPS, Strip
 
 SHARP_RIM = 0.2  # share of the contrast that is lost within a pixel or two at an object's edge
-SOFT_FALL = 0.35  # share of a fall that conduction allows within a tenth of the wrist's width
+SOFT_FALL = 0.5  # share of a fall that conduction allows within a tenth of the wrist's width
 MAX_SKIN_DROP_C = 1.5  # bare skin is about as warm beyond a strap as before it
 # In wrist widths.
 SEARCHED_HALF_WIDTH = 0.35
@@ -25,19 +25,17 @@ def bare_skin(silhouette: Silhouette, wrists: Sequence[Neck]) -> Pixels:
     for wrist in wrists:
         strip = Strip(wrist.centre_xy, wrist.direction_xy, wrist.width_px, -5, 1.2, 1)
         strip_c = sample(silhouette.picture_c, strip.points_xy())
-        for value, part in (
-            (1, _chilled(strip, strip_c, strip.cut(skin))),
-            (0, _worn(strip, strip_c)),
-        ):
-            if part.any():
-                skin[strip.paste(part, skin.shape)] = value
+        if (chilled := _chilled(strip, strip_c, strip.cut(skin))).any():
+            skin[strip.paste(chilled, skin.shape)] = 1
+        if (worn := _worn(strip, strip_c)).any():
+            skin[strip.paste(worn, skin.shape)] = 0
     return skin
 
 
 def _chilled(strip: Strip, strip_c: Pixels, skin: Pixels) -> Mask:
     """Mark a wrist that fades to the table's temperature with no hem: it is iced, but bare."""
     middle, near = np.abs(strip.aside) <= SEARCHED_HALF_WIDTH, strip.along > -1.5
-    missing = near & (skin[:, middle].mean(axis=1) < 0.7)
+    missing = near & (skin[:, middle].mean(axis=1) < 0.97)
     if missing[np.abs(strip.along) < 0.5].any():
         near_c = strip_c[np.ix_(near, middle)]
         gap = STEPS // 10
