@@ -112,10 +112,11 @@ def test_from_a_table_to_an_active_model_and_back(user, page, tmp_path):
 
 def test_saved_cases_train_and_a_withdrawn_child_does_not(user, page):
     exam = planted.exam()
-    for row in exam_rows(13):
+    for number, row in enumerate(exam_rows(13)):
+        view = replace(exam.views[0], picture_c=exam.views[0].picture_c + number / 8)
         features = {name: row[name] for name in exam.features}
         outcome = cases.OUTCOME_LABELS[row["xray"]] if row["id"] != "WS-12" else None
-        cases.save_exam(replace(exam, features=features), row["id"], outcome=outcome)
+        cases.save_exam(replace(exam, views=(view,), features=features), row["id"], outcome=outcome)
     user.window.context.refresh()
     settle(user)
     assert "12 cases from the case store" in user.sees
