@@ -15,7 +15,7 @@ FRAMES = 40
 BAD: dict[str, dict[str, Any]] = {fault: {"fault": fault} for fault in FAULTS} | {
     "too far": {"wrist_width_px": 45},
     "too close": {"wrist_width_px": 175},
-    "never still": {"jerks": 1000, "freezes": 100},
+    "never still": {"jerks": 1000, "freezes": 100, "frames": 16},
 }
 
 

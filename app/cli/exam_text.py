@@ -11,8 +11,7 @@ from ...thermal.wrist import opposite
 from ..cases import BLINDED_NOTICE
 from ..exam import Exam, Reading
 from ..exam_model import RESEARCH_USE, describe_threshold, describe_training
-
-MAX_RULES = 12
+from ..pushes import USUAL_ROWS, add_up, rule_sentence, score_name, share_text
 
 
 def describe_exam(exam: Exam, *, blinded: bool = False) -> str:
@@ -34,10 +33,9 @@ def _verdict(exam: Exam, blinded: bool) -> list[str]:
         return [_wrap(BLINDED_NOTICE)]
     assert exam.explanation and exam.spread
     score, model = exam.explanation.score, exam.model
-    title = "Demonstration score" if model.is_demonstration else "Research score"
     words = [describe_training(model), describe_threshold(model, score), f"Model: {model.name}"]
     return [
-        click.style(f"{title} {score:.2f}", bold=True)
+        click.style(f"{score_name(model)} {score:.2f}", bold=True)
         + f"  (spread {exam.spread.low:.2f} to {exam.spread.high:.2f}, "
         f"threshold {model.threshold:.2f})",
         *(_wrap(sentence) for sentence in words if sentence),
@@ -75,18 +73,18 @@ def _wrist(role: str, reading: Reading) -> list[str]:
 def _rules(exam: Exam) -> list[str]:
     if exam.explanation is None:
         return []
-    shown, rest = exam.explanation.rules[:MAX_RULES], exam.explanation.rules[MAX_RULES:]
-    lines = [_wrap(exam.explanation.summary), "", click.style("Firing    Push  Rule", bold=True)]
-    lines += [f"{rule.firing:6.2f}  {rule.contribution:+6.2f}  {rule.text}" for rule in shown]
-    if rest:
-        firing, push = sum(r.firing for r in rest), sum(r.contribution for r in rest)
-        lines.append(f"{firing:6.2f}  {push:+6.2f}  {len(rest)} other rules (see --json)")
-    if exam.explanation.baseline:
-        lines.append(f"{'':6}  {exam.explanation.baseline:+6.2f}  baseline")
-    lines.append(
-        f"{'':6}  {exam.explanation.output:+6.2f}  in all; a push above 0 raises the score"
-    )
-    return lines
+    pushes = add_up(exam.model, exam.explanation, USUAL_ROWS)
+    texts = [*(rule_sentence(exam.model, rule) for rule in pushes.rules), pushes.others_text]
+    return [
+        _wrap(exam.explanation.summary),
+        "",
+        click.style("Firing    Push  Rule", bold=True),
+        *(
+            f"{share_text(pushes.firing(row)):>6}  {pushes.push_text(row):>6}  {texts[row]}"
+            for row in range(pushes.rows)
+        ),
+        pushes.sum_text,
+    ]
 
 
 def _wrap(text: str) -> str:

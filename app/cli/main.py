@@ -1,5 +1,7 @@
 """The ``wristscan`` command. Each subcommand is imported only when it runs."""
 
+import io
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -55,6 +57,9 @@ def main(ctx: click.Context) -> None:
 
     With no command, opens the window.
     """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Windows gives redirected output a code page that has no minus sign.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     if ctx.invoked_subcommand is None:
         from .open import command
 

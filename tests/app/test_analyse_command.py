@@ -137,12 +137,14 @@ def test_every_command_has_help():
 
 def test_a_score_needs_no_heavy_library_or_outside_program(child, monkeypatch):
     monkeypatch.setenv("PATH", "")
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")  # as on Windows, when output is redirected
     program = (
         "import sys; from wristscan.app.cli.main import main;"
         f"main(['analyse', {str(child)!r}, '--injured', 'left'], standalone_mode=False);"
         "print(*sys.modules, file=sys.stderr)"
     )
-    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, encoding="utf-8")
     assert "Demonstration score" in done.stdout
+    assert "“Std is" in done.stdout
     loaded = {name.split(".")[0] for name in done.stderr.split()}
     assert not loaded & {"scipy", "sklearn", "matplotlib", "PySide6", "rich", "joblib"}
