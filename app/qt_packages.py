@@ -1,4 +1,4 @@
-"""The Debian and Ubuntu packages that Qt needs. start.py reads this before anything is installed."""
+"""The Debian packages that Qt needs. start.py reads this before anything is installed."""
 
 DRAWING_PACKAGES = "libglib2.0-0 libgl1 libegl1 libfontconfig1 libdbus-1-3 libxkbcommon0"
 WINDOW_PACKAGES = (

@@ -22,7 +22,9 @@ class Sum:
         self.box = box
         self.frames = 0
         self.total_c = np.zeros(box[:1:-1], dtype)
-        self.missed = np.zeros(box[:1:-1], np.uint8 if dtype is np.float32 else np.int32)
+        self.missed: np.ndarray = np.zeros(
+            box[:1:-1], np.uint8 if dtype is np.float32 else np.int32
+        )
 
     def add_frame(self, frame_c: Image, pose: Floats, pivot_xy: Point) -> None:
         """Add one of at most 255 frames to a single-precision sum."""

@@ -99,4 +99,4 @@ def _nearest(seeds: Sequence[Mask], shape: tuple[int, ...]) -> NDArray[np.uint8]
     zones = cv2.resize(nearest, shape[::-1], interpolation=cv2.INTER_NEAREST)
     for number, seed in enumerate(seeds):
         zones[seed] = number
-    return zones  # type: ignore[return-value]
+    return zones

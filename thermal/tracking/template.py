@@ -118,7 +118,7 @@ class Template:
         for _ in range(MAX_STEPS):
             matrix = pose_matrix((dx, dy, turn_deg), self.pivot_xy)
             at_xy = cv2.transform(self._points_xy, matrix)
-            change_c = cv2.remap(frame_c, at_xy, None, cv2.INTER_LINEAR, borderValue=(math.nan,))[0]  # type: ignore[call-overload]
+            change_c = cv2.remap(frame_c, at_xy, None, cv2.INTER_LINEAR, borderValue=(math.nan,))[0]
             change_c -= self._values_c
             change_c -= level_c
             unseen = np.isnan(change_c)
@@ -152,7 +152,7 @@ class Template:
         return Match(np.array([dx, dy, turn_deg]), misfit_c, blur_px2, changed_share)
 
 
-def sampling_blur_px2(points_xy: Floats) -> Floats:
+def sampling_blur_px2(points_xy: np.ndarray) -> np.ndarray:
     """Give the variance, along x and y, of the blur that linear sampling adds at each point."""
     phase = points_xy - np.floor(points_xy)
     return phase * (1 - phase)

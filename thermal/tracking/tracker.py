@@ -134,4 +134,4 @@ class Tracker:
 
 
 def _low_median(rows: Sequence[Sequence[float] | Floats]) -> Floats:
-    return np.sort(rows, axis=0)[(len(rows) - 1) // 2]
+    return np.sort(np.array(rows), axis=0)[(len(rows) - 1) // 2]
