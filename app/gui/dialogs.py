@@ -1,6 +1,7 @@
 """Errors and questions, in plain words."""
 
 import datetime
+import html
 import sys
 import traceback
 from collections.abc import Iterator
@@ -22,8 +23,9 @@ LOG_NAME = "errors.log"
 def message_box(parent: QWidget | None, headline: str, words: str = "") -> QMessageBox:
     box = QMessageBox(parent or QApplication.activeWindow())
     box.setWindowTitle("wristscan")
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(f"{headline}\n\n{words}".strip())
+    box.setTextFormat(Qt.TextFormat.RichText)
+    headline, words = (html.escape(text, quote=False) for text in (headline, words))
+    box.setText(f"<h3>{headline}</h3><p style='white-space: pre-wrap'>{words}</p>")
     return box
 
 

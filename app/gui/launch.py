@@ -25,7 +25,8 @@ def run_window(
         window.exam_page.commands.open_example(to_score=True)
     elif path:
         window.exam_page.commands.open_paths([Path(path), *([other] if other else [])])
-    signal.signal(signal.SIGINT, lambda *_: application.exit(128 + signal.SIGINT))
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda caught, _: application.exit(128 + caught))
     try:
         return application.exec()
     finally:

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
+from ...resources import FOLDER
+
 if TYPE_CHECKING:
     from .theme import Colours
 
@@ -81,6 +83,15 @@ QLineEdit, QPlainTextEdit, QTextEdit { background: $card; border: 1px solid $bor
     border-radius: 6px; padding: 5px; }
 QLineEdit:focus, QPlainTextEdit:focus, QTextEdit:focus { border-color: $accent; }
 QAbstractSpinBox QLineEdit, QComboBox QLineEdit { border: none; padding: 0; }
+QCheckBox::indicator, QRadioButton::indicator:unchecked { width: 12px; height: 12px;
+    background: $card; border: 1px solid $muted; border-radius: 2px; }
+QCheckBox::indicator:checked { background: #2f6fd0; border-color: #2f6fd0; image: url("$tick"); }
+QRadioButton::indicator:unchecked { border-radius: 7px; }
+QCheckBox::indicator:unchecked:disabled { border-color: $border; }
+QSlider { min-height: 18px; }
+QSlider::groove:horizontal { background: $border; height: 4px; border-radius: 2px; }
+QSlider::handle:horizontal { background: $accent; width: 14px; margin: -5px 0; border-radius: 7px; }
+QSlider::handle:horizontal:focus { background: $text; }
 QProgressBar { background: $border; border: none; border-radius: 3px; max-height: 6px;
     min-height: 6px; color: transparent; }
 QProgressBar::chunk { background: $accent; border-radius: 3px; }
@@ -120,6 +131,7 @@ QMenu::item:disabled { color: $faint; }
 QMenu::separator { height: 1px; background: $border; margin: 4px 6px; }
 QStatusBar { background: $card; color: $text; border-top: 1px solid $border; }
 QStatusBar::item { border: none; }
+QMessageBox QLabel#qt_msgbox_label { min-width: 420px; padding: 6px 16px 10px 0; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 """)
 
@@ -136,4 +148,4 @@ def apply_style(colours: "Colours") -> None:
     for role in ("WindowText", "Text", "ButtonText"):
         palette.setColor(QPalette.ColorGroup.Disabled, QPalette.ColorRole[role], colours.faint)
     application.setPalette(palette)
-    application.setStyleSheet(_SHEET.substitute(tokens))
+    application.setStyleSheet(_SHEET.substitute(tokens, tick=(FOLDER / "tick.svg").as_posix()))

@@ -88,6 +88,7 @@ class MainWindow(QMainWindow):
         self._show_status()
         self._show_title()
         self.show_page("exam")
+        self.exam_page.setFocus()
         self._restore_layout()
 
     def warm_up(self) -> None:

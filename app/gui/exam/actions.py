@@ -59,6 +59,7 @@ class ExamActions(QObject):
             for side in SIDES
         }
         self.confirm = make("&Confirm regions and sides", session.confirm, "Ctrl+Return")
+        self.confirm.setShortcuts(QKeySequence.listFromString("Ctrl+Return; Ctrl+Enter"))
         self.swap = make(
             "&Swap sides",
             session.swap_sides,

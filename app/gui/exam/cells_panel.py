@@ -118,7 +118,7 @@ class CellsPanel(QWidget):
         too_few = hurt is not None and hurt.cells.count < WARMEST_CELLS
         set_role(self.key, "warning" if too_few else "caption")
         if hurt is None:
-            self.key.setText("Shown once the injured wrist has a region.")
+            self.key.setText("Shown once the injured wrist is named and has a region.")
         elif too_few:
             self.key.setText(f"{hurt.cells.count} cells, and {WARMEST_CELLS} are needed.")
         else:

@@ -72,17 +72,19 @@ class RegionEditor(MarkedCanvas):
             super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        super().mouseMoveEvent(event)
         if not event.buttons():
             self._drop_drag()  # a dialog took the release
         drag, xy = self._drag, self._xy(event.position())
-        if drag is None:
-            self._give_feedback()
-        elif drag.region and drag.grip:
+        if drag and drag.region and drag.grip:
             if self.live or self._apart(xy, drag.start_xy, _CLICK_SLOP_PX):
+                self.pointer = None  # its temperature would cover the region
                 moved = shaping.dragged(drag.region, drag.grip, drag.start_xy, xy)
                 self.live = drag.side, self._kept_in(moved)
                 self._preview.start()
+            return
+        super().mouseMoveEvent(event)
+        if drag is None:
+            self._give_feedback()
         elif not self.tools.corners_xy:
             boxed = self._apart(xy, drag.start_xy, 2 * shaping.REACH_PX)
             self.live = (drag.side, shaping.rectangle(drag.start_xy, xy)) if boxed else None

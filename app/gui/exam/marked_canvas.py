@@ -13,6 +13,7 @@ from ...picture_painting import _place_label as place_label
 from . import overlay, shaping
 from .canvas import Canvas
 from .session import Session
+from .sources import short_name
 from .tools import Tools
 
 _UNNAMED_COLOUR = "#f2c75c"
@@ -52,24 +53,30 @@ class MarkedCanvas(Canvas):
         }
 
     def caption(self) -> str:
-        """Say what the picture is and, with a file for each wrist, whose."""
         if self.picture is None:
             return ""
-        frame, session = self.picture.frame, self.session
-        if frame is None:
-            words = "Still picture" if session.views[self.view].is_still else "Average"
-        else:
-            how = "steadied" if self.picture.showing == "steadied" else "as recorded"
-            words = f"Frame {frame}, {how}"
-        if session.view_count == 1:
-            return words
+        if self.picture.frame is None:
+            return "Still picture" if self.session.views[self.view].is_still else "Average"
+        how = "steadied" if self.picture.showing == "steadied" else "as recorded"
+        return f"Frame {self.picture.frame}, {how}"
+
+    def title(self) -> str:
+        """With a file for each wrist, say which this picture is."""
+        session = self.session
+        if session.view_count < 2:
+            return ""
         whose = "Injured" if self.view == int(session.choices.swapped) else "Other"
-        return f"{whose} wrist's recording · {words}"
+        return f"{whose} wrist" + (
+            f": {short_name(session.paths[self.view])}" if session.paths else ""
+        )
 
     def paint_over(self, painter: QPainter) -> None:
-        caption = QRectF(QPointF(6, 6), overlay.tag_size(self.caption()))
+        captions = {
+            words: QRectF(QPointF(6, 6 + 25 * line), overlay.tag_size(words))
+            for line, words in enumerate(filter(None, (self.title(), self.caption())))
+        }
         tags: list[tuple[QRectF, str, str]] = []
-        taken = [caption]
+        taken = list(captions.values())
         for limb in self.unnamed_limbs():
             outline = overlay.polygon(limb.region.vertices_xy, self._following(limb))
             overlay.paint_outline(painter, outline, _UNNAMED_COLOUR, Qt.PenStyle.DotLine)
@@ -78,6 +85,9 @@ class MarkedCanvas(Canvas):
             if side != self.tools.drawing:
                 tags.append((self._paint_region(painter, side), words, self._colour(side)))
         taken += [box for box, _, _ in tags]
+        if (selected := self.tools.selected) and selected in self.readings():
+            handle = self._stalk(selected)[1]
+            taken.append(QRectF(handle - QPointF(9, 9), handle + QPointF(9, 9)))
         room = QRectF(self.rect())
         for box, words, colour in tags:
             if box.intersects(room):
@@ -85,7 +95,8 @@ class MarkedCanvas(Canvas):
                 overlay.paint_tag(painter, taken[-1], words, colour)
         if self.is_drawing:
             self._paint_drawing(painter)
-        overlay.paint_tag(painter, caption, self.caption())
+        for words, box in captions.items():
+            overlay.paint_tag(painter, box, words)
         if self.hint:
             box = QRectF(QPointF(), overlay.tag_size(self.hint))
             box.moveCenter(QPointF(room.center().x(), room.bottom() - box.height() / 2 - 6))
@@ -104,21 +115,28 @@ class MarkedCanvas(Canvas):
             return self.to_screen()
         return QTransform(*pose_matrix(pose, limb.pivot_xy).T.ravel()) * self.to_screen()
 
+    def _region(self, side: Side) -> Region:
+        if self.live and self.live[0] == side:
+            return self.live[1]
+        return self.readings()[side].placement.region
+
+    def _stalk(self, side: Side) -> tuple[QPointF, QPointF]:
+        to_screen = self.to_screen()
+        foot, handle = shaping.turn_handle(self._region(side), to_screen.m11())
+        return to_screen.map(QPointF(*foot)), to_screen.map(QPointF(*handle))
+
     def _paint_region(self, painter: QPainter, side: Side) -> QRectF:
         reading, colour = self.readings()[side], self._colour(side)
         injured = side == self.session.choices.injured
-        region = self.live[1] if self.live and self.live[0] == side else reading.placement.region
         to_screen = self._following(reading.placement.limb)
         on_average = bool(self.picture and self.picture.showing == "average")
         if self.tools.shows_cells and on_average:
             overlay.paint_cells(painter, reading.cells, to_screen, scored=injured)
-        outline = overlay.polygon(region.vertices_xy, to_screen)
+        outline = overlay.polygon(self._region(side).vertices_xy, to_screen)
         style = Qt.PenStyle.SolidLine if injured else Qt.PenStyle.DashLine
         overlay.paint_outline(painter, outline, colour, style)
         if side == self.tools.selected and on_average and not self.tools.drawing:
-            stalk = shaping.turn_handle(region, to_screen.m11())
-            foot, handle = (to_screen.map(QPointF(*xy)) for xy in stalk)
-            overlay.paint_turn_handle(painter, foot, handle, colour)
+            overlay.paint_turn_handle(painter, *self._stalk(side), colour)
             overlay.paint_corners(painter, outline, colour)
         return outline.boundingRect().adjusted(-3, -3, 3, 3)
 

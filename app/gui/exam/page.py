@@ -113,7 +113,7 @@ class ExamPage(QStackedWidget):
         self.save_button.setText("Saved" if is_saved else "Save case")
         self.save_button.setEnabled(can_save and not is_saved)
         self.report_button.setEnabled(can_save)
-        is_finished = can_save and session.no_result is None
+        is_finished = can_save and not (session.no_result and session.no_result.drawing_helps)
         set_role(self.save_button, "primary" if is_finished and not is_saved else "")
         set_role(self.new_button, "primary" if is_saved else "")
         self.tabs.setTabEnabled(RULES_TAB, session.shown_exam is not None)

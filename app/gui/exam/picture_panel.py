@@ -106,7 +106,7 @@ class PicturePanel(Card):
         for view, editor in enumerate(self.editors):
             editor.set_picture(player.pictures[view] if view < len(player.pictures) else None)
         if player.has_video:
-            now_s, length_s = player.index / player.rate_hz, player.frames / player.rate_hz
+            now_s, length_s = player.index / player.rate_hz, (player.frames - 1) / player.rate_hz
             self._position.setText(f"{now_s:.1f} / {length_s:.1f} s")
         else:
             saved = self._session.views and not self._session.files

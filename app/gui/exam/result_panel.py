@@ -72,6 +72,7 @@ class ResultPanel(Card):
         self._session, self._tools = session, tools
         self.headline = label("", "heading")
         self.reason = label("", wrap=True)
+        self.reason.setMinimumWidth(1)  # or a long path in it would widen everything
         self.remedy = label("", "info", wrap=True)
         self.progress = JobProgress(session.averager)
         self.retry_button = button("Analyse again", session.average, "primary")

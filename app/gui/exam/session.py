@@ -11,12 +11,13 @@ from ....models import FuzzyModel
 from ....thermal.average import Average
 from ....thermal.quality import NoResult
 from ....thermal.region import Region
-from ....thermal.wrist import SIDES, Side, opposite
+from ....thermal.wrist import Side, opposite
 from ... import cases
 from ...errors import USER_ERRORS
 from ...exam import Exam, Reading
-from ...placement import view_of
-from ...scoring import examine
+from ...exam_model import check_exam_model
+from ...placement import place_wrists, view_of
+from ...scoring import examine, read_wrist
 from ..context import Context
 from ..dialogs import explain_error
 from ..jobs import JobRunner
@@ -49,6 +50,7 @@ class Session(QObject):
         self._saved: tuple[Choices, FuzzyModel] | None = None
         self._stopped: str | None = None
         self._tracked_for: Choices | None = None
+        self._first_views: tuple[Average, ...] = ()
         context.model_changed.connect(self._update)
         context.blinded_changed.connect(self._update)
         context.cases_changed.connect(self._follow_store)
@@ -89,8 +91,11 @@ class Session(QObject):
 
     @property
     def settled_exam(self) -> Exam | None:
-        """The exam to save or print: confirmed, or with no region to confirm."""
-        return None if self.can_confirm or self.averager.busy else self.exam
+        """The exam to save or print: confirmed, or refused before anything was measured."""
+        is_refused = self.exam and self.no_result and self.exam.features is None
+        return (
+            self.exam if (self.choices.confirmed or is_refused) and not self.averager.busy else None
+        )
 
     @property
     def shown_exam(self) -> Exam | None:
@@ -128,11 +133,9 @@ class Session(QObject):
         self.average()
 
     def show_saved(self, exam: Exam, study_id: str) -> None:
-        confirmed = exam.injured in exam.wrists
+        # One that stopped short of its features may never have had its sides looked at.
+        confirmed = exam.features is not None or exam.swap_sides is False
         choices = Choices(exam.injured, exam.regions_by_hand, bool(exam.swap_sides), confirmed)
-        # An exam from a batch may still be waiting for someone to look at its sides.
-        if exam.no_result and exam.no_result.code == "mirrored":
-            choices = replace(choices, confirmed=False)
         self._begin(None, exam.views, choices)
         self.study_id, self.saved_model, self._saved = study_id, exam.model, (choices, exam.model)
         self._show_pictures()
@@ -211,7 +214,7 @@ class Session(QObject):
         if self.files:
             self.files.close()
         self.files, self.views, self.history = files, views, History(choices)
-        self.exam, self.readings = None, {}
+        self.exam, self.readings, self._first_views = None, {}, views
         self.study_id = self.saved_model = self._saved = None
         self._dragged = self._stopped = self._tracked_for = None
 
@@ -223,7 +226,7 @@ class Session(QObject):
         self._update()
 
     def _take_views(self, views: tuple[Average, ...]) -> None:
-        self.views = views
+        self.views, self._first_views = views, self._first_views or views
         self._show_pictures()
         self._track_if_needed()
 
@@ -252,6 +255,11 @@ class Session(QObject):
             self.averager.abandon()
             self._stopped = self._tracked_for = None
         self._update()
+        limbs = [reading.placement.limb for reading in self.readings.values()]
+        if self.views is not self._first_views and all(limb and limb.wrist for limb in limbs):
+            # Tracking a drawn region changes the average near it, so that is undone with it.
+            self.views = self._first_views
+            self._show_pictures()
         self._track_if_needed()
 
     def _track_if_needed(self) -> None:
@@ -269,22 +277,21 @@ class Session(QObject):
         self.changed.emit()
 
     def _examine(self) -> None:
-        choices = self.choices
         self.exam, self.readings, self.failure = None, {}, self._stopped
-        if not self.views or (choices.injured is None and len(self.views) > 1):
+        if not self.views:
             return
+        injured, regions, swap = self.choices.injured, self.choices.regions, self.choices.swap_sides
         try:
             self.is_hidden = self.context.hides_score(self.study_id)
-            # In one picture the readings are the same whichever side is injured, so until that is
-            # known either side serves, and only the readings are kept.
-            exam = examine(
-                self.views,
-                choices.injured or SIDES[0],
-                model=self.saved_model or self.context.model,
-                regions=choices.regions,
-                swap_sides=choices.swap_sides,
-            )
+            model = self.saved_model or self.context.model
+            if injured:
+                self.exam = examine(
+                    self.views, injured, model=model, regions=regions, swap_sides=swap
+                )
+                self.readings = self.exam.wrists
+            else:
+                placed = place_wrists(self.views, None, regions=regions, swap_sides=swap).items()
+                recipe = check_exam_model(model)
+                self.readings = {side: read_wrist(self.views[0], at, recipe) for side, at in placed}
         except Exception as error:
             self.failure = self._explain(error)
-            return
-        self.exam, self.readings = exam if choices.injured else None, exam.wrists

@@ -16,6 +16,8 @@ from ....thermal.region import Region
 from ....thermal.wrist import Side
 from ...errors import InputError
 
+_NAME_CHARACTERS = 26
+
 
 @dataclass(frozen=True)
 class Sources:
@@ -37,6 +39,13 @@ class OpenFiles:
     def close(self) -> None:
         for recording in self.recordings:
             recording.close()
+
+
+def short_name(path: Path) -> str:
+    """Cameras number their files at the end, so a long name loses its start."""
+    return (
+        path.name if len(path.name) <= _NAME_CHARACTERS else f"…{path.name[1 - _NAME_CHARACTERS :]}"
+    )
 
 
 def open_files(sources: Sources) -> Steps[OpenFiles]:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel
 from ....thermal.wrist import SIDES, opposite
 from ..widgets import Card, button, column, holder, label, row, set_role
 from .session import Session
+from .sources import short_name
 
 
 def step_number(number: int, role: str = "step-done") -> QLabel:
@@ -68,9 +69,11 @@ class StepsPanel(Card):
         set_role(
             self.check_title, "strong" if session.can_confirm or choices.confirmed else "muted"
         )
+        settled = "as saved" if session.is_saved and not session.files else "confirmed"
         self.check_title.setText(
-            "Regions and sides confirmed" if choices.confirmed else "Check the regions and sides"
+            f"Regions and sides {settled}" if choices.confirmed else "Check the regions and sides"
         )
+        set_role(self.confirm_button, "" if session.no_result else "primary")
         self.side_hint.setText(self._side_hint())
         self.side_hint.setVisible(choices.injured is None)
         self._check.setVisible(session.can_confirm)
@@ -89,7 +92,10 @@ class StepsPanel(Card):
         session, injured = self._session, self._session.choices.injured
         assert injured
         if session.view_count > 1:
-            names = [path.name for path in session.paths] or ["the first picture", "the second"]
+            names = [short_name(path) for path in session.paths] or [
+                "the first picture",
+                "the second",
+            ]
             hurt, other = names[session.view_of(injured)], names[session.view_of(opposite(injured))]
             sides = (
                 f"Is {hurt} the injured {injured} wrist, and {other} the {opposite(injured)}? "

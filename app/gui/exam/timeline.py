@@ -50,6 +50,7 @@ class Timeline(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Timeline. The arrow keys step through the frames.")
         session.changed.connect(self._find_lanes)
+        session.pictures_changed.connect(self._redraw)
         player.changed.connect(self.update)
         follow_theme(self, self._redraw)
 
@@ -146,6 +147,9 @@ class Timeline(QWidget):
             painter.setPen(QColor(tokens.border))
             painter.setBrush(QColor(tokens.sunken))
             painter.drawRoundedRect(self.lane_box(number).adjusted(-1, 0.5, 1, -0.5), 3, 3)
+        if self._session.views and not self._lanes:
+            painter.setPen(QColor(tokens.muted))
+            painter.drawText(self.lane_box(0), Align.AlignCenter, "No wrist was tracked.")
         for number, lane in enumerate(self._lanes):
             box = self.lane_box(number)
             names = QRectF(0, box.top(), _NAMES_PX - 8, box.height())

@@ -3,7 +3,7 @@
 import warnings
 
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QMessageBox
 
@@ -103,7 +103,7 @@ class User:
         """Wait for a message, close it, and give its words."""
         self.wait_for(lambda: isinstance(QApplication.activeModalWidget(), QMessageBox))
         box = QApplication.activeModalWidget()
-        words = box.text()
+        words = QTextDocumentFragment.fromHtml(box.text()).toPlainText()
         box.close()
         return words
 

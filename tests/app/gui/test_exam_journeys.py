@@ -96,9 +96,9 @@ def test_no_result_gives_its_reason_and_remedy_in_the_place_of_the_score(user, c
     problem = analyse(path, "left").no_result
     assert problem.reason in user.sees
     assert problem.remedy in user.sees
+    assert user.page.save_button.isEnabled()
     user.press("Confirm")
     assert user.score_text == ""
-    assert user.page.save_button.isEnabled()
 
 
 def test_one_file_for_each_wrist_says_which_is_which(user, clip):
@@ -111,7 +111,7 @@ def test_one_file_for_each_wrist_says_which_is_which(user, clip):
     user.press("Confirm")
     first, second = user.page.picture.editors
     assert (first.labels(), second.labels()) == ({"right": "RIGHT"}, {"left": "LEFT · INJURED"})
-    assert second.caption().startswith("Injured wrist's recording")
+    assert second.title() == "Injured wrist: hurt.seq"
     assert user.session.shown_exam.score == analyse(hurt, "left", other=other).score
 
 

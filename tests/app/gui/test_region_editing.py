@@ -137,6 +137,8 @@ def test_a_region_away_from_the_tracked_wrist_is_tracked_where_it_is(scored, cli
     expected = analyse(clip(), "left", roi={"left": scored.region("left")})
     assert scored.session.readings["left"].placement.limb.wrist is None
     assert scored.session.exam.features == expected.features
+    scored.keys("Ctrl+Z")
+    assert scored.session.exam.score == analyse(clip(), "left").score
 
 
 def test_a_region_cannot_be_lost_off_the_picture(scored):

@@ -54,6 +54,11 @@ def test_a_bad_file_gets_a_message_and_leaves_the_exam_alone(user, clip, tmp_pat
     assert user.page.workspace.isVisible()
 
 
+def test_a_file_name_stays_text_in_a_message(user, tmp_path):
+    user.drop(tmp_path / "<img src=x>&amp;.seq")
+    assert "<img src=x>&amp;.seq" in user.read_message()
+
+
 def test_three_files_or_one_file_twice_are_refused(user, clip):
     user.drop(clip(), clip(), clip())
     assert "3 were given" in user.read_message()
