@@ -27,6 +27,9 @@ _INFO = (
     "frame_rate_hz",
     "mirrored",
     "simulated",
+    "unit",
+    "lost_frames",
+    "warnings",
 )
 _CONDITION_SETS = ("conditions_used", "conditions_in_file")
 _CONDITIONS = ("emissivity", "distance_m", "reflected_c", "air_c", "humidity_percent")
@@ -43,7 +46,7 @@ class PackedView(NamedTuple):
 
 
 def pack(view: Average, *, compress: bool = True) -> PackedView:
-    info = _fields(view.info, _INFO) | {"warnings": view.info.warnings}
+    info = _fields(view.info, _INFO)
     for name in _CONDITION_SETS:
         conditions = getattr(view.info, name)
         info[name] = conditions and _fields(conditions, _CONDITIONS)

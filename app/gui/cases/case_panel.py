@@ -18,7 +18,6 @@ from ...cases.records import (
     local_time,
 )
 from ...cases.settings import store_path
-from ...exam import Exam
 from ...exam_model import RESEARCH_USE
 from ...outputs import check_output
 from ...report import write_report
@@ -62,7 +61,7 @@ class CasePanel(Card):
         self.score = label("", "figure")
         self.notice = label("", "muted", wrap=True)
         self.outcome_button = button("", self._enter_outcome, "primary")
-        self.open_button = button("Open exam", lambda: self._open(self.case.exam_number))
+        self.open_button = button("Open exam", lambda: self.open_exam(self.case.study_id))
         self.more_button = button("More")
         menu = QMenu(self.more_button)
         menu.addAction("Edit details…", self._edit)
@@ -98,14 +97,8 @@ class CasePanel(Card):
         assert self._loaded
         return self._loaded.case
 
-    @property
-    def shown_id(self) -> str | None:
-        return self._loaded.case.study_id if self._loaded else None
-
     def show_case(self, study_id: str | None) -> None:
         """Read a case again and show it."""
-        # Until it arrives, the buttons would act on the case that was chosen before.
-        self._content.setEnabled(study_id == self.shown_id)
         if study_id is None:
             self._reader.abandon()
             self._show(None)
@@ -118,7 +111,6 @@ class CasePanel(Card):
 
     def _show(self, loaded: _Loaded | None) -> None:
         before, self._loaded = self._loaded, loaded
-        self._content.setEnabled(True)
         self._content.setVisible(loaded is not None)
         show_text(self._empty, "" if loaded else "No case is chosen.")
         if loaded is None or loaded == before:
@@ -175,7 +167,8 @@ class CasePanel(Card):
         name = f"Exam {exam.number}{', in use' if in_use and case.exams[1:] else ''}"
         heading = row(label(name, "strong"), None, gap_px=0)
         if not in_use:
-            heading.addWidget(button("Open", partial(self._open, exam.number), "quiet"))
+            reopen = partial(self.open_exam, case.study_id, exam.number)
+            heading.addWidget(button("Open", reopen, "quiet"))
         if not in_use and exam.injured == case.injured:
             tip = "List, export and train on this exam."
             heading.addWidget(button("Use", partial(self._use, exam.number), "quiet", tip=tip))
@@ -208,17 +201,13 @@ class CasePanel(Card):
             if dialog.value:
                 tell(self, "The case is erased, but something is left.", "\n\n".join(dialog.value))
 
-    def open_exam(self) -> None:
-        if self._loaded and self._content.isEnabled():
-            self._open(self.case.exam_number)
-
-    def _open(self, number: int) -> None:
-        study_id = self.case.study_id
-
-        def show(exam: Exam) -> None:
-            self._context.open_exam(exam, study_id)
-
-        self._tasks.run("Opening the exam…", partial(cases.open_exam, number), show)
+    def open_exam(self, study_id: str, number: int | None = None) -> None:
+        """Show one of a child's exams on the Exam page; by default the one in use."""
+        self._tasks.run(
+            "Opening the exam…",
+            lambda: cases.open_exam(number or cases.get_case(study_id).exam_number),
+            lambda exam: self._context.open_exam(exam, study_id),
+        )
 
     def _use(self, number: int) -> None:
         use = partial(cases.edit_case, self.case.study_id, exam_number=number)

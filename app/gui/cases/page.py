@@ -61,7 +61,9 @@ class CasesPage(QWidget):
         self.setLayout(layout)
 
         self.table.chosen.connect(lambda: self.panel.show_case(self.table.study_id))
-        self.table.activated.connect(self.panel.open_exam)
+        self.table.activated.connect(
+            lambda index: self.panel.open_exam(self.table.rows.rows[index.row()].study_id)
+        )
         self.panel.renamed.connect(self._want)
         self.tasks.runner.busy_changed.connect(self._controls.setDisabled)
         context.cases_changed.connect(self._reload)

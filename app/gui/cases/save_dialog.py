@@ -82,7 +82,7 @@ class SaveDialog(WorkDialog):
             details=self.form.details(),
             correct_side=self.correct_side.isChecked(),
         )
-        return lambda: save() and study_id
+        return lambda: save() and cases.get_case(study_id).study_id  # as first spelt
 
     def _look_up(self) -> None:
         """Say so before an exam joins a case that exists, in case the ID is mistyped."""
