@@ -6,6 +6,7 @@ Each reader is imported only when a file needs it.
 import os
 from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..errors import RecordingError
 from ..recording import SKIN_EMISSIVITY, ReadSettings, Recording
@@ -13,9 +14,11 @@ from .kinds import FFF, HEAD_BYTES, Kind, identify
 from .scan import find_header
 from .settings import check_settings, overrides
 from .source import Source
-from .stack import Stack
 from .units import UNITS
 from .wording import FOREIGN
+
+if TYPE_CHECKING:
+    from .stack import Stack
 
 __all__ = ["UNITS", "check_settings", "is_camera_file", "open_recording"]
 
@@ -113,7 +116,7 @@ def _open_source(path: Path) -> Source:
     return Source.open(path)
 
 
-def _open_export(path: Path) -> Stack:
+def _open_export(path: Path) -> "Stack":
     with ExitStack() as on_failure:
         source = on_failure.enter_context(closing(_open_source(path)))
         stack = _open_stack(path, source, identify(source.read(0, HEAD_BYTES)))
@@ -121,7 +124,7 @@ def _open_export(path: Path) -> Stack:
         return stack
 
 
-def _open_stack(path: Path, source: Source, kind: Kind | None) -> Stack:
+def _open_stack(path: Path, source: Source, kind: Kind | None) -> "Stack":
     if kind is None:
         from .text import open_text
 

@@ -14,10 +14,10 @@ from ..radiometry import Calibration, lookup_table
 from ..recording import Conditions, Recording, RecordingInfo
 from . import fff
 from .pixels import decode_counts
+from .repeats import find_repeats, probe_span
 from .scan import Frame, Scan, scan
 from .settings import apply_overrides
 from .source import Source
-from .stack import probe_span
 from .timing import measure_timing
 from .wording import MIRRORED, REPEATED, SHUTTER, frozen_warning, lost_warning, name_frames
 from .workspace import apply_override, read_override
@@ -141,18 +141,12 @@ class CameraRecording(Recording):
         ]
 
     def _find_repeats(self) -> frozenset[int]:
-        """Find frames stored byte for byte as the one before. A short probe rules out most."""
-        read = self._source.read
-        places = zip(self._frames["offset"].tolist(), self._frames["length"].tolist(), strict=True)
-        repeats: list[int] = []
-        last_offset, last_probe, last_whole = 0, None, None
-        for index, (offset, length) in enumerate(places):
-            probe = probe_span(self._source, offset, length)
-            whole = read(offset, length) if probe == last_probe else None
-            if whole is not None and whole == (last_whole or read(last_offset, length)):
-                repeats.append(index)
-            last_offset, last_probe, last_whole = offset, probe, whole
-        return frozenset(repeats)
+        spans = self._frames[["offset", "length"]].tolist()
+        return find_repeats(
+            len(spans),
+            lambda index: probe_span(self._source, *spans[index]),
+            lambda index: self._source.read(*spans[index]),
+        )
 
 
 def _differ(one: Calibration, other: Calibration) -> bool:

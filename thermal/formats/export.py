@@ -4,13 +4,13 @@ Its temperatures include an emissivity, so none is applied to them.
 """
 
 from collections import Counter
-from contextlib import suppress
 
 import numpy as np
 
 from ..arrays import Image
 from ..errors import DamagedFrameError, RecordingError
 from ..recording import SKIN_EMISSIVITY, Recording, RecordingInfo
+from .repeats import find_repeats
 from .settings import CONDITION_RANGES
 from .stack import Stack
 from .timing import Timing, measure_timing
@@ -26,7 +26,7 @@ class ExportRecording(Recording):
         self._shape = sample.shape
         chosen = choose_unit(sample, stated=notes.unit, hint=notes.unit_hint, given=unit)
         self._scale = SCALES[chosen]
-        self._repeats = _find_repeats(stack)
+        self._repeats = find_repeats(stack.frames, stack.probe, lambda at: stack.read(at).tobytes())
         timed = len(notes.stamps_s) == stack.frames
         timing = measure_timing(np.array(notes.stamps_s, np.float64)) if timed else Timing()
 
@@ -128,18 +128,3 @@ def _sample(stack: Stack) -> np.ndarray:
     return max(
         (frame for frame in frames if frame.shape == shape), key=lambda f: np.isfinite(f).sum()
     )
-
-
-def _find_repeats(stack: Stack) -> frozenset[int]:
-    repeats: list[int] = []
-    last_probe, last_numbers = None, None
-    for index in range(stack.frames):
-        probe, numbers = stack.probe(index), None
-        if probe == last_probe:
-            with suppress(DamagedFrameError):
-                before = stack.read(index - 1) if last_numbers is None else last_numbers
-                numbers = stack.read(index)
-                if before.tobytes() == numbers.tobytes():
-                    repeats.append(index)
-        last_probe, last_numbers = probe, numbers
-    return frozenset(repeats)

@@ -23,6 +23,7 @@ HEADER_BYTES = 64
 ENTRY_BYTES = 32
 ENTRY_FORMAT = "HH8xII8xI"  # type, subtype, offset, length, CRC-32
 GEOMETRY_BYTES = 32
+BYTE_ORDERS = {b"\2\0": "<", b"\0\2": ">"}  # by the first two bytes of a record
 COUNTS, CAMERA_INFO, WORKSPACE = 0x01, 0x20, 0xF06
 
 # Places in the camera info record.
@@ -87,7 +88,7 @@ def parse_index(index: bytes, order: str, index_offset: int) -> Layout:
     records: dict[int, Record] = {}
     extent = index_offset + len(index)
     for kind, subtype, offset, length, crc in struct.iter_unpack(order + ENTRY_FORMAT, index):
-        if kind and length:
+        if kind and (length or kind == WORKSPACE):
             extent = max(extent, offset + length)
             if kind not in records:
                 records[kind] = Record(subtype, offset, length, crc)
@@ -96,7 +97,7 @@ def parse_index(index: bytes, order: str, index_offset: int) -> Layout:
 
 def parse_geometry(record: bytes) -> Geometry:
     """Read the block that opens both records. Each record has a byte order of its own."""
-    order = {b"\2\0": "<", b"\0\2": ">"}.get(record[:2])
+    order = BYTE_ORDERS.get(record[:2])
     if order is None or len(record) < GEOMETRY_BYTES:
         raise RecordingError("One of its records is damaged or cut short.")
     return Geometry(order, *struct.unpack_from(order + "HH", record, 2))

@@ -11,13 +11,17 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import DamagedFrameError, RecordingError
-from .limits import LimitError, check_frame_count
+from .limits import check_frame_count
 from .notes import Notes
 from .stack import Stack
 from .wording import count_of, first_few
 
 _SUFFIXES = {".csv", ".tsv", ".txt", ".dat", ".asc", ".tif", ".tiff", ".npy", ".mat"}
 _DIGITS = re.compile(r"[0-9]+")
+
+
+class _NotOneFrameError(RecordingError):
+    pass
 
 
 class FolderStack(Stack):
@@ -33,8 +37,8 @@ class FolderStack(Stack):
         for position, (number, path) in enumerate(numbered.items()):
             try:
                 notes.append(self._take(path))
-            except LimitError as error:
-                raise LimitError(f"{path.name}: {error}") from error
+            except _NotOneFrameError:
+                raise
             except RecordingError as error:
                 # A warning is kept with the exam, and a file's name may be the child's.
                 self.lost[position] = f"The file numbered {number} cannot be read. {error}"
@@ -60,7 +64,7 @@ class FolderStack(Stack):
     def _take(self, path: Path) -> Notes:
         with closing(self._open_stack(path)) as stack:
             if stack.frames > 1:
-                raise LimitError("It is a video by itself. Open that file, not its folder.")
+                raise _NotOneFrameError(f"{path.name} is a whole video. Open it, not its folder.")
             self._probes.append(stack.probe(0))
             self._paths.append(path)
             self.format = f"folder of {stack.format} frames"

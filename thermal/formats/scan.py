@@ -9,7 +9,7 @@ import numpy as np
 from ..errors import DamagedFrameError, RecordingError
 from ..radiometry import Calibration
 from . import fff
-from .limits import MAX_FRAMES, LimitError, check_frame_count
+from .limits import MAX_FRAMES, LimitError, check_frame_count, check_frame_size
 from .pixels import decode_counts
 from .source import Source
 
@@ -106,9 +106,7 @@ class _Scanner:
                 position = resume
             check_frame_count(self.sound + len(self.found.lost))
             if self.source.bytes_read > 8 * size + _PATIENCE_BYTES:
-                raise RecordingError(
-                    "Its frames overlap each other. Copy it from the camera again."
-                )
+                raise RecordingError("It is too damaged to read. Copy it from the camera again.")
         if not self.sound:
             raise RecordingError(
                 f"No frame in it is sound. {first_fault or 'It holds no thermal picture.'} "
@@ -144,6 +142,8 @@ class _Scanner:
         info_bytes = b""
         if info:
             info_bytes = self._read(position + info.offset, min(info.length, fff.CAMERA_INFO_BYTES))
+        if not self.sound and counts_start[:2] in fff.BYTE_ORDERS:
+            check_frame_size(*fff.parse_geometry(counts_start)[1:])  # before any long search
         following = self._find_following(position)
         room = following - position
 
@@ -156,6 +156,8 @@ class _Scanner:
                 self.found.camera_info = info._replace(offset=position + info.offset)
         if workspace := records.get(fff.WORKSPACE):
             self.found.workspace = workspace._replace(offset=position + workspace.offset)
+            # Its XML runs to the end of the file, whatever length the index gives.
+            following = find_header(self.source, following, self.source.size) or self.source.size
         if counts:
             self._take_counts(position, counts, counts_start, room, stamp)
             if not self.stride:  # only now can damage at the start be counted in frames

@@ -10,10 +10,10 @@ import numpy as np
 from ..errors import RecordingError
 from .limits import check_frame_count, check_frame_size
 from .notes import Notes
+from .repeats import probe_span
 from .source import Source
 from .wording import PLAIN_PHOTO
 
-PROBE_BYTES = 256
 _SLAB_BYTES = 16 << 20
 
 
@@ -104,11 +104,6 @@ def temporary_file() -> io.BufferedRandom:
     import tempfile
 
     return tempfile.TemporaryFile()
-
-
-def probe_span(source: Source, offset: int, length: int) -> bytes:
-    middle = source.read(offset + length // 2, min(PROBE_BYTES, length - length // 2))
-    return length.to_bytes(8) + middle
 
 
 def frame_axes(

@@ -11,11 +11,11 @@ import numpy as np
 from ..errors import RecordingError
 from .limits import MAX_SIDE_PX, LimitError, check_frame_count, check_frame_size
 from .notes import closing_bytes, notes_from_header, time_from_header, with_own_line
+from .repeats import probe_span
 from .source import Source
-from .stack import Stack, probe_span, temporary_file
+from .stack import Stack, temporary_file
 from .text_cells import (
     Dialect,
-    count_cells,
     find_dialect,
     is_blank,
     is_row,
@@ -28,8 +28,10 @@ from .wording import FOREIGN
 _CHUNK_BYTES = 1 << 20
 _HEAD_BYTES = 1 << 16
 _LINE_BYTES = 64 * MAX_SIDE_PX
+_LONG_LINE = f"It has a line of over {_LINE_BYTES:,} bytes, which is the limit."
 _HEADER_BYTES = 16384
 _MOST_LINES_BETWEEN = 10_000
+_MARK_FRAMES = 'To mark frames, put a line "Frame 1", "Frame 2" and so on above each.'
 _FRAME_HEADING = re.compile(rb"(?i)[#\s\"]*frame(?: ?number)?[\s=:_]*\d")
 
 
@@ -121,7 +123,7 @@ class _TextStack(Stack):
             lines = chunk.splitlines(keepends=True)
             if position + len(chunk) < self._source.size:
                 if len(lines) == 1:
-                    raise LimitError(f"It has a line of over {_CHUNK_BYTES:,} bytes, the limit.")
+                    raise LimitError(_LONG_LINE)
                 lines.pop()
             for line in lines:
                 yield position, line
@@ -130,15 +132,19 @@ class _TextStack(Stack):
     def _find_blocks(self) -> list[_Block]:
         blocks: list[_Block] = []
         current: _Block | None = None
-        header, marked, text_line, last_text, last_row = b"", False, None, b"", 0
+        header = last_text = last_label = b""
+        marked, text_line, last_row = False, None, 0
         for number, (position, line) in enumerate(self._lines(), start=1):
             label, row = split_label(line)
             if (current and starts_with_number(row)) or is_row(row, self._dialect):
-                if current is None or label == b"frame":
+                # "Frame 2" in any language: a label where the row before had none.
+                opens_frame = label == b"frame" or bool(label and blocks and not last_label)
+                last_label = label
+                if current is None or opens_frame:
                     if not blocks:
                         self._header = header
                         self._refuse_table(last_text)
-                    marked = marked or label == b"frame"
+                    marked = marked or opens_frame
                     time_s, label_bytes = time_from_header(header), len(line) - len(row)
                     current = _Block(position, 0, number, 0, marked, text_line, time_s, label_bytes)
                     blocks.append(current)
@@ -146,8 +152,12 @@ class _TextStack(Stack):
                     header, marked, text_line = b"", False, None
                 current.stop, last_row = position + len(line), number
                 current.rows += 1
-                if current.rows > MAX_SIDE_PX + 1 or len(line) > _LINE_BYTES:
-                    check_frame_size(count_cells(row, self._dialect), current.rows)
+                if current.rows > MAX_SIDE_PX + 1:
+                    raise LimitError(
+                        f"It has over {MAX_SIDE_PX} rows on end, the limit. {_MARK_FRAMES}"
+                    )
+                if len(line) > _LINE_BYTES:
+                    raise LimitError(_LONG_LINE)
                 continue
             current = None
             if number - last_row > _MOST_LINES_BETWEEN:
@@ -187,6 +197,7 @@ class _TextStack(Stack):
             frames = blocks
         else:
             frames = self._join(blocks, [False] * len(blocks))
+            self._refuse_stacked(frames[0])
         heights = Counter(frame.rows for frame in frames)
         height = max(heights, key=lambda rows: (heights[rows], rows))
         for number, frame in enumerate(frames):
@@ -210,6 +221,20 @@ class _TextStack(Stack):
                 check_frame_size(1, frames[-1].rows - 1)
         return frames
 
+    def _refuse_stacked(self, block: _Block) -> None:
+        """Frames run together with nothing between them would pass for one tall picture."""
+        if block.rows < 1.4 * self._dialect.cells:
+            return
+        picture = np.nan_to_num(self._parse(block)).clip(-1e9, 1e9)
+        rows, cols = picture.shape
+        for height in (3 * cols // 4, 4 * cols // 5):
+            if 0 < height < rows and rows % height == 0:
+                change = abs(picture[:height] - picture[height : 2 * height]).mean()
+                if change < picture.std() / 4:
+                    raise RecordingError(
+                        f"It seems to hold frames of {height} rows. {_MARK_FRAMES}"
+                    )
+
     def _are_frames(self, blocks: list[_Block]) -> bool:
         tallest = max(block.rows for block in blocks)
         whole = [block for block in blocks if block.rows == tallest]
@@ -227,7 +252,6 @@ class _TextStack(Stack):
         if change > 2 * seam and whole[1].text_line is None:
             raise RecordingError(
                 f"The empty row before line {whole[1].line} may divide two frames, or lie inside "
-                'one picture. Remove the empty rows, or put "Frame 1", "Frame 2" and so on above '
-                "each frame."
+                f"one picture. Remove the empty rows if it is one picture. {_MARK_FRAMES}"
             )
         return True

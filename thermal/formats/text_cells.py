@@ -21,7 +21,9 @@ _EDGE = b" \t\r\n\"';,|"
 _ROW_START = re.compile(
     rb"""[ \t"';,|]*+(?:%s|%s)["']?(?:[ \t;,|\r\n]|$)""" % (_NUMBER, _MISSING), re.IGNORECASE
 )
-_LABEL = re.compile(rb"""(?i)[ "]*+(?!nan|inf)([a-z]{1,12})[ _]?\d{1,9}:?"?(?=[ \t;,|])""")
+_LABEL = re.compile(
+    rb"""(?i)[ "]*+(?!nan|inf)([a-z]{1,12})[ _\xc2\xa0]{0,2}\d{1,9}:?"?(?=[ \t;,|])"""
+)
 _WORD = re.compile(rb"(?i)[b-df-z]{2}(?<!nf)|\d[-/:]\d|\d\.\d+\.\d")
 _QUOTED_COMMAS = re.compile(rb'"[^",]*,[^",]*"')
 
@@ -82,7 +84,7 @@ def parse_picture(rows: Sequence[tuple[int, bytes]], dialect: Dialect) -> np.nda
     """Turn rows, each given with its line number, into a picture."""
     separator = dialect.separator
     lines = [_normalise(line, separator).rstrip(b"\r\n") for _, line in rows]
-    check_frame_size(max(count_cells(line, dialect) for line in lines) - 2 or 1, len(lines))
+    check_frame_size(count_cells(max(lines, key=len), dialect) - 2 or 1, len(lines))
     picture = _parse_regular(lines, separator)
     if picture is None:
         picture = _parse_cell_by_cell(lines, [number for number, _ in rows], separator)
@@ -91,7 +93,7 @@ def parse_picture(rows: Sequence[tuple[int, bytes]], dialect: Dialect) -> np.nda
             f"Line {rows[0][0]} seems to use the comma both between numbers and inside them. "
             "Export it again with semicolons between the numbers."
         )
-    return _without_numbering(picture)
+    return _without_numbering(picture, lines, separator)
 
 
 def _normalise(line: bytes, separator: bytes | None) -> bytes:
@@ -152,7 +154,7 @@ def _parse_cell(cell: bytes, line_number: int) -> float:
     if _MISSING_CELL.fullmatch(cell):
         return np.nan
     raise DamagedFrameError(
-        f"Line {line_number} has {cell[:20].decode('latin-1')!a} where a temperature should "
+        f"Line {line_number} has {cell.decode(errors='replace')[:20]!r} where a temperature should "
         "be. Correct it, or export the picture again."
     )
 
@@ -165,12 +167,21 @@ def _split_at_commas(picture: np.ndarray) -> bool:
     return bool(np.median(abs(np.diff(whole))) <= 1 and np.median(abs(whole - decimals)) > 5)
 
 
-def _without_numbering(picture: np.ndarray) -> np.ndarray:
+def _without_numbering(
+    picture: np.ndarray, lines: list[bytes], separator: bytes | None
+) -> np.ndarray:
     """Drop a first row or column that only counts the others, as tables from pandas or R have."""
 
     def counts_up(values: np.ndarray) -> bool:
         return len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
-    if len(picture) > 1 and counts_up(picture[0, 1:]) | counts_up(picture[0]):
+    if (
+        b"." not in lines[0]
+        and len(picture) > 1
+        and any(map(counts_up, (picture[0], picture[0, 1:])))
+    ):
         picture = picture[1:]
-    return picture[:, 1:] if picture.shape[1] > 1 and counts_up(picture[:, 0]) else picture
+    whole = b"." not in lines[-1].split(separator, 1)[0]
+    return (
+        picture[:, 1:] if whole and picture.shape[1] > 1 and counts_up(picture[:, 0]) else picture
+    )

@@ -13,8 +13,9 @@ import tifffile
 from ..errors import DamagedFrameError, RecordingError
 from .limits import check_frame_count, check_frame_size
 from .notes import notes_from_header, with_own_line
+from .repeats import probe_span
 from .source import Source
-from .stack import ArrayStack, Stack, frame_axes, probe_span
+from .stack import ArrayStack, Stack, frame_axes
 from .wording import PLAIN_PHOTO
 
 _FORMAT = "TIFF"

@@ -137,6 +137,13 @@ def test_researchir_override(tmp_path, override, expected_c, own_frame):
     assert ("ResearchIR" in warned(info), info.lost_frames) == (override == "true", ())
 
 
+@pytest.mark.parametrize("length", [0, 4, 100_000])
+def test_the_override_runs_to_the_end_whatever_the_index_says(tmp_path, length):
+    content = assemble([*records(), workspace('override="true" emissivity="0.9"')])
+    info = assert_frames(save(tmp_path, patched(content, 64 + 2 * 32 + 16, "<I", length)), [0])
+    assert (info.conditions_in_file.emissivity, len(info.warnings)) == (0.9, 1)
+
+
 def test_the_user_overrides_researchir_which_overrides_the_camera(tmp_path):
     settings = workspace(
         'override="true" emissivity="0.9" distance="2" reflectedTemp="298.15" '

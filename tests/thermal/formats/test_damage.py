@@ -4,12 +4,15 @@ import os
 import struct
 import tracemalloc
 import zlib
+from contextlib import closing
 
 import numpy as np
 import pytest
 
 from wristscan.thermal.errors import DamagedFrameError, RecordingError
 from wristscan.thermal.formats import is_camera_file, limits, open_recording
+from wristscan.thermal.formats.scan import scan
+from wristscan.thermal.formats.source import Source
 from wristscan.thermal.formats.writer import assemble
 
 from .files import (
@@ -182,6 +185,14 @@ def test_claims_past_a_limit_are_refused_in_little_memory(tmp_path, content):
         assert tracemalloc.get_traced_memory()[1] < 10e6
     finally:
         tracemalloc.stop()
+
+
+def test_a_claim_past_a_limit_is_refused_without_reading_on(tmp_path):
+    path = save(tmp_path, patched(frame(), COUNTS_AT + 2, "<HH", 65535, 65535))
+    os.truncate(path, 200 << 20)
+    with closing(Source.open(path)) as source, pytest.raises(RecordingError, match="limit"):
+        scan(source)
+    assert source.bytes_read < 40 << 20
 
 
 def test_too_many_frames(tmp_path, monkeypatch):

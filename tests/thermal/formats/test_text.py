@@ -93,6 +93,7 @@ def test_layouts_of_one_picture(tmp_path, layout):
 VIDEOS = {
     "FLIR Tools": flir_tools(VIDEO_C),
     "FLIR Tools in Europe": flir_tools(VIDEO_C, ";", "\n", number=comma),
+    "FLIR Tools in German": flir_tools(VIDEO_C, ";").replace("Frame ", "Bild\xa0"),
     "empty rows between": "\n".join(map(as_text, VIDEO_C)),
     "headings": "".join(f"Frame {at}\n{as_text(each)}" for at, each in enumerate(VIDEO_C)),
     "joined ResearchIR": "".join(researchir(each, index=at) for at, each in enumerate(VIDEO_C)),
@@ -104,6 +105,12 @@ def test_layouts_of_a_video(tmp_path, layout):
     assert_reads(save(tmp_path, VIDEOS[layout]), VIDEO_C)
     info = assert_reads(save(tmp_path, VIDEOS[layout][:-500]), VIDEO_C[:2])
     assert info.lost_frames == (2,)
+
+
+def test_a_tall_picture_and_a_ramp_of_degrees_are_read_as_they_are(tmp_path):
+    tall_c, ramp_c = pictures(1, (24, 16)), np.indices((1, 5, 6)).sum(axis=0)
+    assert_reads(save(tmp_path, as_text(tall_c[0])), tall_c)
+    assert_reads(save(tmp_path, as_text(ramp_c[0])), ramp_c, unit="celsius")
 
 
 def test_rows_across_the_chunks_that_are_read(tmp_path):
@@ -142,6 +149,7 @@ def test_rows_that_are_mostly_missing(tmp_path):
         ("x" + PLAIN, "Line 1"),
         (PLAIN[: -len(LINES[-1])] + "x" + LINES[-1], "Line 12"),
         ("".join([*LINES[:6], "\n", *LINES[6:]]), "before line 8 may divide two frames"),
+        ("".join(map(as_text, VIDEO_C)), "frames of 12 rows"),
         (as_text(PICTURE_C, number=comma), "comma both between numbers and inside"),
         (researchir(PICTURE_C, "Radiance (W/(sr-cm^2))"), "Radiance.*Export it again"),
     ],
@@ -242,6 +250,13 @@ def test_a_folder_with_missing_and_damaged_files(tmp_path):
     assert "Zoe" not in warned(info)
     with open_recording(tmp_path) as recording, pytest.raises(DamagedFrameError, match="16 × 5"):
         recording[0]
+
+
+def test_a_folder_of_videos_is_refused(tmp_path):
+    for index in range(2):
+        save(tmp_path, flir_tools(VIDEO_C), f"child{index}.csv")
+    with pytest.raises(RecordingError, match=r"child0\.csv is a whole video"):
+        open_recording(tmp_path)
 
 
 @pytest.mark.parametrize(
