@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from boltons.fileutils import atomic_save
 
+from ..models.wording import one_line
 from .errors import InputError
 from .table_files import header_key, read_sheet
 from .table_numbers import doubtful_mark, is_missing, parse_number, proven_marks
@@ -22,6 +23,8 @@ T = TypeVar("T")
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 _NAMES_LISTED = 30
+_QUOTED_CHARACTERS = 80
+_TOTALS = {"total", "totals", "grand total"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +78,7 @@ class Table:
         """Look a cell up among lower-case labels. Include "" among them to allow an empty cell."""
         text = self.text(row, column)
         if label_key(text) not in meanings:
-            found = f"“{text}” is not a known label" if text else "the cell is empty"
+            found = f"{quoted(text)} is not a known label" if text else "the cell is empty"
             known = list_names(label for label in meanings if label)
             raise InputError(f"{self.where(row, column)}: {found}. Use one of {known}.")
         return meanings[label_key(text)]
@@ -87,14 +90,14 @@ class Table:
             first = first_rows.setdefault(label_key(text), row.number)
             if text and first != row.number:
                 raise InputError(
-                    f"{self.where(row, column)}: “{text}” is already in row {first}. "
+                    f"{self.where(row, column)}: {quoted(text)} is already in row {first}. "
                     "Give each row its own ID, or remove the repeat."
                 )
 
     def where(self, row: Row, column: str) -> str:
         """Name a cell, to begin a message."""
         shown = self.header(column) if self.has(column) else column
-        return f"Row {row.number} of {self.name}, column “{shown}”"
+        return f"Row {row.number} of {self.name}, column {quoted(shown)}"
 
     @cached_property
     def _positions(self) -> dict[str, list[int]]:
@@ -131,7 +134,7 @@ class Table:
         value = parse_number(text)
         if value is None:
             raise InputError(
-                f"{self.where(row, column)}: “{text}” is not a number. "
+                f"{self.where(row, column)}: {quoted(text)} is not a number. "
                 "Correct it, or empty the cell if the value is unknown."
             )
         mark = doubtful_mark(text)
@@ -139,7 +142,7 @@ class Table:
             return value
         if self._decimal_marks[self._position(column)] != {mark}:
             raise InputError(
-                f"{self.where(row, column)}: “{text}” could be {text.replace(mark, '')} or "
+                f"{self.where(row, column)}: {quoted(text)} could be {text.replace(mark, '')} or "
                 f"{text.replace(mark, '.')}0. Save the table as XLSX, or with one decimal mark "
                 "and no thousands separators."
             )
@@ -149,12 +152,14 @@ class Table:
 def read_table(path: str | Path, required: Sequence[str] = ()) -> Table:
     """Read a table that must have the ``required`` columns.
 
-    Titles above the header, empty rows and repeats of the header are passed over. In a workbook,
-    the first visible sheet that has the required columns is read.
+    Titles above the header, empty rows, repeats of the header and a last row of totals are passed
+    over. In a workbook, the first visible sheet that has the required columns is read.
     """
     path = Path(path)
     sheet = read_sheet(path, required)
     (header_number, header), *lines = sheet.lines
+    if lines and label_key(lines[-1][1][0]).rstrip(":") in _TOTALS:
+        lines.pop()
     rows = []
     for number, cells in lines:
         if cells == header:
@@ -180,11 +185,16 @@ def label_key(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def quoted(text: str) -> str:
+    """Quote a cell for a message, on one short line."""
+    return f"“{one_line(text[:_QUOTED_CHARACTERS])}{'…' * (len(text) > _QUOTED_CHARACTERS)}”"
+
+
 def list_names(names: Iterable[str]) -> str:
     """Quote names for a message, cutting a long list short."""
-    quoted = [f"“{name[:60]}”" for name in names]
-    more = len(quoted) - _NAMES_LISTED
-    return ", ".join(quoted[:_NAMES_LISTED]) + (f" and {more} more" if more > 0 else "")
+    names = list(names)
+    more = len(names) - _NAMES_LISTED
+    return ", ".join(map(quoted, names[:_NAMES_LISTED])) + (f" and {more} more" if more > 0 else "")
 
 
 def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:

@@ -16,7 +16,7 @@ from .training_warnings import DEMONSTRATION
 
 _TABLES = {
     "The papers' metrics": ("accuracy", "precision", "sensitivity", "f1"),
-    "Metrics that a rare outcome cannot flatter": ("specificity", "balanced_accuracy", "auc"),
+    "Beyond the papers' metrics": ("specificity", "balanced_accuracy", "auc"),
 }
 
 
@@ -97,7 +97,12 @@ def significance_blocks(found: Significance | None, metric: str) -> list[Block]:
     return [
         Text(OVERLAP_CAUTION, "warning"),
         Grid(f"ANOVA: {name}", ["Source", "Sum of squares", "df", "F", "p"], anova),
-        Grid("Its assumptions", ["Test", "Statistic", "p"], checks, "A small p is against one."),
+        Grid(
+            "Its assumptions",
+            ["Test", "Statistic", "p"],
+            checks,
+            "A small p means that the assumption fails.",
+        ),
         Grid("Tukey's HSD", ["A", "B", "A − B", "p", "Hedges' g"], pairs, note, text_columns=2),
     ]
 

@@ -15,12 +15,13 @@ from . import training_columns as columns
 from .errors import InputError
 from .table_files import header_key
 from .table_numbers import parse_number
-from .tables import Row, Table, label_key, list_names, read_table
+from .tables import Row, Table, label_key, list_names, quoted, read_table
 from .training_labels import XRAY_COLUMN, Outcomes, read_outcomes
 
 STORE_NAME = "the case store"
 NO_RESULT, MISSING_VALUE = "no result", "missing a value"
 MAX_FEATURES = 200
+_SOURCES = dict.fromkeys(("simulated", "camera", ""))
 _DETAILS = ("age_years", "sex")
 _AGE_SPLIT_YEARS = 11  # about the middle of the published study's children
 
@@ -203,13 +204,16 @@ def _check_one_group_each(used: Table, ids: str, group: str) -> None:
         earlier = first.setdefault(label_key(text), row)
         if text and label_key(used.text(earlier, group)) != label_key(used.text(row, group)):
             raise InputError(
-                f"{used.where(row, ids)}: “{text}” is already in row {earlier.number}, with "
+                f"{used.where(row, ids)}: {quoted(text)} is already in row {earlier.number}, with "
                 f"another “{group}”. Give each row its own ID, or remove the repeat."
             )
 
 
 def _trained_on(used: Table, outcomes: Outcomes) -> str:
     sources = set(map(label_key, set(used.texts("source")))) if used.has("source") else set()
+    if used.has("recipe") and columns.exam_columns(used) and not sources <= set(_SOURCES):
+        for row in used.rows:  # a slip here must not pass simulated cases off as something else
+            used.choice(row, "source", _SOURCES)
     if "simulated" in sources:
         return "simulated"
     return "xray" if outcomes.is_xray and sources == {"camera"} else "table"

@@ -8,7 +8,7 @@ from .cases.records import AWAITING, FRACTURE, NO_FRACTURE, OUTCOME_LABELS
 from .errors import InputError
 from .table_files import header_key
 from .table_numbers import is_missing, parse_number
-from .tables import Table, label_key, list_names
+from .tables import Table, label_key, list_names, quoted
 from .training_columns import ChoiceError
 
 XRAY_COLUMN = "xray"
@@ -75,7 +75,7 @@ def read_outcomes(
     if unknown:
         row = next(row for row, key in zip(table.rows, keys, strict=True) if key in unknown)
         raise ChoiceError(
-            f"{table.where(row, column)}: “{table.text(row, column)}” is an unknown label. "
+            f"{table.where(row, column)}: {quoted(table.text(row, column))} is an unknown label. "
             f"{listed}.",
             "negative",
             "Correct it, or list the negative labels with --negative "

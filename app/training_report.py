@@ -96,6 +96,7 @@ def _summary(trained: Trained) -> list[Block]:
     validation, baseline, model = trained.validation, trained.baseline, trained.model
     estimates, confusion = trained.point.estimates, trained.point.confusion
     avoided, missed = _trade_names(trained.cases)
+    mean = ", on average" if validation.repeats > 1 else ""
 
     def tile(name: str, estimate: Estimate, form: str) -> Tile:
         return Tile(name, number(estimate.value, form), f"95% CI {limits(estimate, form)}")
@@ -104,8 +105,8 @@ def _summary(trained: Trained) -> list[Block]:
         tile("AUC", validation.auc, ".2f"),
         tile("Sensitivity", estimates["sensitivity"], ".0%"),
         tile("Specificity", estimates["specificity"], ".0%"),
-        Tile(avoided, count_text(confusion.unflagged), f"of {confusion.cases:,}"),
-        Tile(missed, count_text(confusion.false_negatives), f"of {confusion.positives:,}"),
+        Tile(avoided, count_text(confusion.unflagged), f"of {confusion.cases:,}{mean}"),
+        Tile(missed, count_text(confusion.false_negatives), f"of {confusion.positives:,}{mean}"),
     ]
     curves = {
         f"This model, {validation.auc.value:.2f}": validation.roc,

@@ -127,6 +127,7 @@ def test_a_childs_rows_are_grouped(cases):
         ({"id": "ws-2"}, {}, "Row 6 .*“ws-2” is already in row 4.*--group"),
         ({"id": "ws-2", "sex": "M"}, {"group": "sex"}, "already in row 4, with another"),
         ({"id": ""}, {"group": "id"}, "Row 6 .*empty"),
+        ({"source": "simulted"}, {}, "Row 6 .*“simulted” is not a known label"),
         ({"std": "0.1x"}, {}, "Row 6 .*“0.1x” is not a number"),
         ({"recipe": "single-grid"}, {}, "measured in different ways: 39 .* and 1"),
         ({}, {"features": ["std", "score"]}, "“score” is a copy of the outcome"),
