@@ -7,13 +7,14 @@ from ..arrays import Floats, Image, Mask
 from ..region import Region
 from .hems import find_hems, steps_c
 from .outline import across, unit
-from .silhouette import Pixels, disc, sample, without_gaps
+from .pixels import Pixels, disc, quantile, sample, without_gaps
 from .strip import STEPS, Strip
 
 SURROUNDINGS = 3.5  # the side of the square that is looked at, over the region's longer side
 CROP_PX = 160  # that square is thinned to this size
 MIN_SHARE = 0.03  # of the region
 MIN_PART = 0.08  # of the region, for each of the two parts that a covering cuts its skin into
+MOSTLY = 0.35  # of the region: more than a careless outline spills
 MIN_CUFF = 0.18  # of the region, for a cuff that is as cool as the table
 # A limb warms the table by up to these shares of their contrast, beside it and further off.
 NEAR_HALO = 0.35
@@ -50,10 +51,9 @@ def _hides_skin(picture_c: Pixels, skin: Mask, inside: Mask) -> bool:
     clear = cv2.dilate(skin.view(np.uint8), disc(1)) == 0  # of the blur at the limb's edge
     if not (skin.any() and clear.any()) or np.count_nonzero(hidden) <= MIN_SHARE * area:
         return False
-    skin_c = np.median(picture_c[skin])
+    skin_c = quantile(picture_c[skin])
     if np.count_nonzero(bare) < MIN_PART * area:
-        table_c = np.percentile(picture_c[clear], 30)
-        return bool(np.median(picture_c[hidden]) > table_c + FAR_HALO * (skin_c - table_c))
+        return _is_an_object(picture_c, clear, hidden, skin_c)
 
     _, _, stats, _ = cv2.connectedComponentsWithStats(bare.view(np.uint8))
     if np.count_nonzero(stats[1:, cv2.CC_STAT_AREA] > MIN_PART * area) > 1:
@@ -62,9 +62,11 @@ def _hides_skin(picture_c: Pixels, skin: Mask, inside: Mask) -> bool:
     between = cv2.morphologyEx(bare.view(np.uint8), cv2.MORPH_CLOSE, disc(radius_px)) > 0
     if np.count_nonzero(hidden & between) > MIN_SHARE * area:
         return True
+    if np.count_nonzero(hidden) > MOSTLY * area and _is_an_object(picture_c, clear, hidden, skin_c):
+        return True
     # The skin ends in the region. That is a cuff if it ends crosswise, and else the limb's side.
     nearby = cv2.dilate(skin.view(np.uint8), np.ones((2 * radius_px + 5,) * 2)) > 0
-    table_c = np.percentile(picture_c[clear & nearby], 40)
+    table_c = quantile(picture_c[clear & nearby], 0.4)
     tepid = clear & (picture_c > table_c + NEAR_HALO * (skin_c - table_c))
     unlike_table = np.count_nonzero(hidden & tepid) > MIN_SHARE * area
     if not unlike_table and np.count_nonzero(hidden) < MIN_CUFF * area:
@@ -77,6 +79,19 @@ def _hides_skin(picture_c: Pixels, skin: Mask, inside: Mask) -> bool:
     )
     crosswise_px, lengthwise_px = (ahead + behind)[::-1]
     return bool(lengthwise_px > crosswise_px)
+
+
+def _is_an_object(picture_c: Pixels, clear: Mask, hidden: Mask, skin_c: float) -> bool:
+    """A splint is warmer than the table and has edges of its own; a limb's halo has none."""
+    table_c = quantile(picture_c[clear], 0.3)
+    least_c = FAR_HALO * (skin_c - table_c)
+    if not quantile(picture_c[hidden & clear]) > table_c + least_c:
+        return False
+    side_px = np.count_nonzero(hidden) ** 0.5
+    around = cv2.dilate(hidden.view(np.uint8), np.ones((2 * round(side_px / 4) + 1,) * 2)) > 0
+    away = cv2.erode(clear.view(np.uint8), disc(2)) > 0
+    rise_c = cv2.morphologyEx(picture_c, cv2.MORPH_GRADIENT, disc(1))
+    return bool(np.count_nonzero(around & away & (rise_c > 0.7 * least_c)) > 2 * side_px)
 
 
 def _middle_xy(mask: Mask) -> Floats:
@@ -93,9 +108,9 @@ def _has_hem(picture_c: Pixels, skin: Mask, inside: Mask) -> bool:
     if width_px < 0.3 * area**0.5:
         return False
     strip = Strip(centre_xy, direction_xy, width_px, -2, 2, 0.8)
-    step_c = steps_c(sample(picture_c, strip.points_xy()))
+    step_c = steps_c(strip.read(picture_c))
     # The limb's own edge is sharp too, so keep to skin that has skin on both sides of it.
-    bare = cv2.morphologyEx(strip.cut(skin.view(np.uint8)), cv2.MORPH_CLOSE, np.ones((13, 1)))
+    bare = cv2.morphologyEx(strip.cut(skin).view(np.uint8), cv2.MORPH_CLOSE, np.ones((13, 1)))
     searched = cv2.erode(bare, disc(STEPS // 10)) > 0
     region = strip.cut(inside)
     return any(

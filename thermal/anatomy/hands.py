@@ -1,5 +1,6 @@
 """Which warm shapes are hands: a palm, with digits at one end and a wrist at the other."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -7,8 +8,9 @@ import numpy as np
 
 from ..arrays import Floats
 from .neck import USUAL_DISTANCE, USUAL_WIDTH, Neck, find_neck
-from .outline import Digit, Outline, across, cross, find_digits, length, peaks, trace_outlines, unit
-from .silhouette import Pixels, Silhouette, disc, sample
+from .outline import Digit, Outline, cross, find_digits, length, peaks, trace_outlines, unit
+from .pixels import Pixels, disc, quantile, sample
+from .silhouette import Silhouette
 from .strip import STEPS, Strip
 
 MIN_PALM_RADIUS_PX = 7
@@ -21,6 +23,7 @@ FINGER_WIDTH = 0.38  # near the tip
 FINGER_LENGTH = 1.9
 ARM_RING = 1.15
 MIN_ARM_DEPTH = 0.38  # more than any finger's half-width
+MAX_WRIST_DEPTH = 0.88  # a bar is as thick all along
 
 _ANGLES = np.linspace(0, 2 * np.pi, 120, endpoint=False)
 _WAY = np.linspace((1, 0), (0, 1), 30)
@@ -35,39 +38,61 @@ class Hand:
     radius_px: float
     digits: list[Digit]
     wrist: Neck
-    evidence: float
+    evidence: float  # about the number of digits that point away from the wrist
+
+    @property
+    def axis_xy(self) -> Floats:
+        """The unit vector from the wrist to the palm."""
+        return unit(self.palm_xy - self.wrist.centre_xy)
+
+    @property
+    def slender_digits(self) -> int:
+        return sum(digit.slender for digit in self.digits)
 
 
-def find_hands(silhouette: Silhouette) -> list[Hand]:
-    """List the ways to read the shapes as hands, the likeliest first. They may overlap."""
+def find_hands(silhouette: Silhouette, known: Sequence[Hand] = ()) -> list[Hand]:
+    """List the ways to read the shapes as hands, the likeliest first. They may overlap.
+
+    No time is spent on the limbs of ``known`` hands whose forearms were measured.
+    """
     solid = _without_small_holes(silhouette.warm)
     depth_px = cv2.distanceTransform(np.pad(solid, 1), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
     depth_px = depth_px[1:-1, 1:-1].copy()
     _, labels = cv2.connectedComponents(solid)
     outlines: dict[int, list[Outline]] = {}
     candidates = []
+    sure = [hand for hand in known if hand.wrist.has_arm]
     for palm_xy, radius_px in _palms(depth_px):
+        if any(_lies_on(palm_xy, radius_px, hand) for hand in sure):
+            continue
         label = int(labels[round(palm_xy[1]), round(palm_xy[0])])
         if label not in outlines:
             outlines[label] = trace_outlines(silhouette, (labels == label).view(np.uint8))
-        candidates += _readings(outlines[label], depth_px, palm_xy, radius_px)
+        readings = _readings(outlines[label], depth_px, palm_xy, radius_px)
+        candidates += readings
+        sure += [hand for hand in readings if hand.wrist.has_arm and hand.slender_digits >= 3]
     return sorted(candidates, key=lambda hand: (hand.wrist.has_arm, hand.evidence), reverse=True)
 
 
 def is_part_of(hand: Hand, other: Hand) -> bool:
     """Tell whether a supposed hand is only the other's palm, forearm or fingers."""
-    offset_xy = (hand.palm_xy - other.wrist.centre_xy) / other.wrist.width_px
-    along = offset_xy @ other.wrist.direction_xy
-    aside = abs(offset_xy @ across(other.wrist.direction_xy))
-    on_forearm = along < 0 and aside < 0.7 and len(hand.digits) < 3
-    apart = length(hand.palm_xy - other.palm_xy) / other.radius_px
-    on_fingers = apart < DIGIT_REACH[1] and hand.radius_px < 0.7 * other.radius_px
     shared = sum(
         length(digit.tip_xy - its.tip_xy) < its.width_px / 2
         for digit in hand.digits
         for its in other.digits
     )
-    return bool(on_forearm or on_fingers or apart < 1.5 or shared > len(hand.digits) / 2)
+    if shared > len(hand.digits) / 2:
+        return True
+    # A hand with fingers of its own may lie across another's forearm.
+    return _lies_on(hand.palm_xy, hand.radius_px, other, forearm=len(hand.digits) < 3)
+
+
+def _lies_on(centre_xy: Floats, radius_px: float, hand: Hand, *, forearm: bool = True) -> bool:
+    offset_xy = (centre_xy - hand.wrist.centre_xy) / hand.wrist.width_px
+    along, aside = offset_xy @ hand.wrist.direction_xy, cross(offset_xy, hand.wrist.direction_xy)
+    apart = length(centre_xy - hand.palm_xy) / hand.radius_px
+    on_fingers = apart < DIGIT_REACH[1] and radius_px < 0.7 * hand.radius_px
+    return bool(apart < 1.5 or on_fingers or (forearm and along < 0 and abs(aside) < 0.7))
 
 
 def _without_small_holes(warm: Pixels) -> Pixels:
@@ -129,6 +154,12 @@ def _readings(
             if digit.direction_xy @ to_elbow_xy < 0.1
             and length(digit.tip_xy - palm_xy) < DIGIT_REACH[1] * radius_px
         ]
+        if (
+            not ahead
+            and sample(depth_px, heel_xy + ARM_RING * radius_px * to_elbow_xy)
+            > MAX_WRIST_DEPTH * radius_px
+        ):
+            continue
         wrist = find_neck(outlines, heel_xy, radius_px, to_elbow_xy)
         if wrist and (len(ahead) >= 3 or wrist.has_arm):
             evidence = -sum(digit.direction_xy @ to_elbow_xy for digit in ahead)
@@ -142,7 +173,7 @@ def _readings(
 def _toward_heel(depth_px: Pixels, palm_xy: Floats, radius_px: float, way_xy: Floats) -> Floats:
     """Slide a circle back to the palm: closed fingers are as broad, and it may lie on them."""
     strip = Strip(palm_xy, way_xy, radius_px, 0, 1.8, 0.25)
-    broad = sample(depth_px, strip.points_xy()).max(axis=1) > 0.9 * radius_px
+    broad = strip.read(depth_px).max(axis=1) > 0.9 * radius_px
     return palm_xy + max(np.cumprod(broad).sum() / STEPS - 0.5, 0) * radius_px * way_xy
 
 
@@ -152,7 +183,7 @@ def _from_fingers(
     """Place a wrist that has no outline, as under a splint or where it was iced."""
     # Part of the palm may be hidden too, and then the fingers tell its size better.
     webs_xy = palm_xy + radius_px * axis_xy
-    by_width_px = np.median([digit.width_px for digit in fan]) / FINGER_WIDTH
+    by_width_px = quantile([digit.width_px for digit in fan]) / FINGER_WIDTH
     by_length_px = max(length(digit.tip_xy - webs_xy) for digit in fan) / FINGER_LENGTH
     if by_length_px > 1.6 * by_width_px:  # too far away to be this circle's
         return []

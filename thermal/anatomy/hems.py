@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from ..arrays import Floats, Mask
-from .silhouette import Pixels
+from .pixels import Pixels
 from .strip import STEPS
 
 MIN_STEP_C = 0.3

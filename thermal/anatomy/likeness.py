@@ -5,9 +5,10 @@ import numpy as np
 
 from ..arrays import Floats
 from .hands import Hand
-from .outline import Digit, across, length, unit
+from .outline import Digit, across, length
+from .pixels import Pixels, quantile, sample
 from .sides import tell_sides
-from .silhouette import Pixels, Silhouette, sample
+from .silhouette import Silhouette
 from .strip import STEPS, Strip
 
 LIVING_C = (19.0, 39.5)
@@ -26,20 +27,20 @@ SOFT_STEP = 0.3  # over a fifth of the palm's radius
 
 def palm_c(silhouette: Silhouette, hand: Hand) -> float:
     """Give the temperature of the warmer part of a palm, which a splint may half cover."""
-    return float(np.percentile(_along_hand(silhouette.picture_c, hand, -0.5, 1.5), 85))
+    return quantile(_along_hand(silhouette.picture_c, hand, -0.5, 1.5), 0.85)
 
 
 def is_hand(silhouette: Silhouette, hand: Hand) -> bool:
     """Ask for plain fingers or, where they are cold or held together, for a plain forearm."""
     middle_c = _along_hand(silhouette.picture_c, hand, -0.5, 0.5)
-    skin_c = float(np.median(middle_c))
+    skin_c = quantile(middle_c)
     contrast_c = skin_c - silhouette.table_c
-    roughness_c = np.median(np.abs(middle_c - cv2.GaussianBlur(middle_c, (0, 0), STEPS / 8)))
-    axis_xy = unit(hand.palm_xy - hand.wrist.centre_xy)
+    roughness_c = quantile(np.abs(middle_c - cv2.GaussianBlur(middle_c, (0, 0), STEPS / 8)))
+    axis_xy = hand.axis_xy
     smooth = roughness_c < min(MAX_ROUGHNESS * contrast_c + 0.05, MAX_ROUGHNESS_C)
     if not (
         LIVING_C[0] < skin_c < LIVING_C[1]
-        and (smooth or sum(digit.slender for digit in hand.digits) >= 4)
+        and (smooth or hand.slender_digits >= 4)
         and axis_xy @ hand.wrist.direction_xy > np.cos(MAX_BEND_RAD)
         and contrast_c > 1
     ):
@@ -48,7 +49,7 @@ def is_hand(silhouette: Silhouette, hand: Hand) -> bool:
     ahead, behind = level[len(level) // 2 :], level[len(level) // 2 :: -1]
     if _has_fingers(hand) and _finger_contrast_c(silhouette, hand) > MIN_FINGER_CONTRAST_C:
         # A print fades out where the arm should be.
-        return not (_is_soft(behind) and np.abs(np.median(behind[3 * STEPS :])) < 0.2)
+        return not (_is_soft(behind) and np.abs(quantile(behind[3 * STEPS :])) < 0.2)
     return (
         skin_c > MIN_UNFINGERED_C
         and _has_forearm(hand)
@@ -75,20 +76,18 @@ def is_partner(silhouette: Silhouette, hand: Hand, other: Hand) -> bool:
 
 def _along_hand(pixels: Pixels, hand: Hand, first: float, last: float) -> Pixels:
     """Cut a strip through the palm, from and to so many palm radii toward the fingers."""
-    axis_xy = unit(hand.palm_xy - hand.wrist.centre_xy)
-    return sample(
-        pixels, Strip(hand.palm_xy, axis_xy, hand.radius_px, first, last, 0.5).points_xy()
-    )
+    axis_xy = hand.axis_xy
+    return Strip(hand.palm_xy, axis_xy, hand.radius_px, first, last, 0.5).read(pixels)
 
 
 def _is_soft(level: Pixels) -> bool:
     rows = STEPS // 5
-    return bool(np.median((level[:-rows] - level[rows:]).max(axis=0)) < SOFT_STEP)
+    return bool(quantile((level[:-rows] - level[rows:]).max(axis=0)) < SOFT_STEP)
 
 
 def _has_fingers(hand: Hand) -> bool:
-    slender = sum(digit.slender for digit in hand.digits)
-    axis_xy = unit(hand.palm_xy - hand.wrist.centre_xy)
+    slender = hand.slender_digits
+    axis_xy = hand.axis_xy
     forward = sum(digit.direction_xy @ axis_xy > np.cos(FINGER_FAN_RAD) for digit in hand.digits)
     needed = 5 if hand.radius_px >= MIN_UNFINGERED_RADIUS_PX else 8
     needed += not hand.wrist.forearm_px
@@ -103,7 +102,7 @@ def _finger_contrast_c(silhouette: Silhouette, hand: Hand) -> float:
         points_xy = digit.tip_xy + [(0, -1), (-0.9, -0.7), (0.9, -0.7)] @ axes
         middle_c, *beside_c = sample(silhouette.picture_c, points_xy)
         contrasts_c.append(middle_c - min(beside_c))
-    return float(np.median(contrasts_c))
+    return quantile(contrasts_c)
 
 
 def _has_forearm(hand: Hand) -> bool:
@@ -124,7 +123,7 @@ def _has_forearm(hand: Hand) -> bool:
 def _has_crisp_wrist(silhouette: Silhouette, hand: Hand) -> bool:
     wrist = hand.wrist
     strip = Strip(wrist.centre_xy, wrist.direction_xy, wrist.width_px, -0.3, 0, 0.9)
-    profile_c = sample(silhouette.picture_c, strip.points_xy()).mean(axis=0)
+    profile_c = strip.read(silhouette.picture_c).mean(axis=0)
     middle, gap = len(profile_c) // 2, STEPS // 8
     for outward_c in profile_c[middle:], profile_c[middle::-1]:
         drop_c = outward_c[0] - outward_c.min()
@@ -137,8 +136,8 @@ def _has_crisp_wrist(silhouette: Silhouette, hand: Hand) -> bool:
 
 def _ends_as_a_hand(silhouette: Silhouette, hand: Hand, ahead: Pixels) -> bool:
     """Closed fingers end a finger's length from the palm; cold ones fade away sooner."""
-    axis_xy = unit(hand.palm_xy - hand.wrist.centre_xy)
-    reach = np.cumprod(np.median(ahead, axis=1) > 0.35).sum() / STEPS
+    axis_xy = hand.axis_xy
+    reach = np.cumprod(ahead.mean(axis=1) > 0.35).sum() / STEPS
     if _is_soft(ahead) and reach < 3:
         return True
     end_xy = hand.palm_xy + min(reach, MAX_REACH) * hand.radius_px * axis_xy
@@ -151,4 +150,5 @@ def _ends_as_a_hand(silhouette: Silhouette, hand: Hand, ahead: Pixels) -> bool:
 def _is_thumb(digit: Digit, hand: Hand, axis_xy: Floats) -> bool:
     offset_xy = (digit.tip_xy - hand.palm_xy) / hand.radius_px
     beside = abs(offset_xy @ across(axis_xy)) > 0.8
+    beside &= digit.width_px < 0.62 * hand.radius_px
     return bool(beside and 1.5 < length(offset_xy) < 2.8 and digit.direction_xy @ axis_xy > 0.2)

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Mask
 from ..wrist import Wrist
 from .outline import across
-from .silhouette import Pixels, disc
+from .pixels import Pixels, disc
 
 GRID_PIXELS = 160 * 120
 # In wrist widths, as (aside, along) from the wrist's centre.

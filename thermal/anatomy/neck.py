@@ -67,6 +67,8 @@ def find_neck(
         seen_px.append(max(float(beyond_px[-1]), 0.5))
         forearm.append(side[beyond_px >= 0])
         emphasis = np.sin(np.pi * np.clip(beyond_px[1:] / (1.6 * width_px), 0, 1)) ** 0.5
+        # The last stretch already bends into whatever ends it.
+        emphasis *= np.clip((beyond_px[-1] - beyond_px[1:]) / (0.15 * width_px), 0, 1)
         run_xy = emphasis @ np.diff(side, axis=0) / width_px
         heading = heading + run_xy - way * FOREARM_TAPER_RAD * across(run_xy)
     # Where a strap ends the sides early, the limb may have gone on narrowing under it.

@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from ..arrays import Floats, Mask
-from .silhouette import Pixels, Silhouette, sample
+from .pixels import Pixels, sample
+from .silhouette import Silhouette
 
 MIN_OUTLINE_PX = 24
 # In palm radii. A finger is about 0.45 wide, and a thumb 0.55.

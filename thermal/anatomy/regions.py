@@ -34,6 +34,9 @@ def propose_regions(skin: Mask, wrists: Sequence[Wrist]) -> list[Region]:
     if not wrists:
         return []
     limbs = [_Limb(skin, wrist) for wrist in wrists]
+    if any(limb.hidden for limb in limbs):
+        # Bare skin on the hand or higher up the arm is no substitute for the wrist.
+        return [Region.from_points(limb.corners_xy(FOREARM, CARPUS)) for limb in limbs]
     room = max(min(limb.room for limb in limbs), *(limb.must_reach for limb in limbs))
     forearm, hand = min(FOREARM, room), CARPUS
     # Small steps, so that noise cannot make the region jump.
@@ -64,8 +67,10 @@ class _Limb:
             1.3,
         )
         self.bare = self.strip.cut(skin)
+        centre = np.ix_(np.abs(self.strip.along) < 0.15, np.abs(self.strip.aside) < 0.35)
+        self.hidden = self.bare[centre].mean() < 0.5
         self.room, self.must_reach = self._forearm()
-        self.bend = self._bend()
+        self.bend = 0 if self.hidden else self._bend()
 
     def _forearm(self) -> tuple[float, float]:
         """Measure the bare forearm, and how far a region must go so as not to dodge a strap."""
@@ -78,8 +83,8 @@ class _Limb:
         # Past a strap the skin comes back; past a cuff or the frame it does not.
         beyond = share[broken[0] : broken[0] + round(1.1 * STEPS)]
         returns = (beyond - np.minimum.accumulate(beyond) > 0.15).sum() > 0.1 * STEPS
-        if returns and end < FOREARM:
-            return max(FOREARM, end + 0.2), max(FOREARM, end + 0.2)
+        if returns and end < FOREARM + 0.15:
+            return max(FOREARM, end + 0.35), max(FOREARM, end + 0.35)
         return min(end - CUFF_CLEARANCE, MAX_FOREARM), MIN_FOREARM
 
     def _bend(self) -> float:

@@ -6,7 +6,8 @@ from .hands import Hand, find_hands, is_part_of
 from .likeness import is_hand, is_partner, palm_c
 from .neck import Neck
 from .outline import length
-from .silhouette import Pixels, Silhouette, silhouettes
+from .pixels import Pixels
+from .silhouette import Silhouette, silhouettes
 
 PRINT_WARMTH = 0.7  # the most that a handprint keeps of a hand's contrast with the table
 
@@ -17,7 +18,7 @@ def search(small_c: Pixels) -> tuple[Silhouette | None, list[Hand]]:
     hands: list[Hand] = []
     shapes: list[Hand] = []
     for silhouette in silhouettes(small_c):
-        found = find_hands(silhouette)
+        found = find_hands(silhouette, hands)
         shapes += found
         for hand in found:
             rivals = [other for other in hands if is_part_of(hand, other)]

@@ -8,7 +8,8 @@ import numpy as np
 from ..arrays import Mask
 from .hems import find_hems, hem_rows, steps_c
 from .neck import Neck
-from .silhouette import Pixels, Silhouette, sample
+from .pixels import Pixels, quantile
+from .silhouette import Silhouette
 from .strip import STEPS, Strip
 
 SHARP_RIM = 0.2  # share of the contrast that is lost within a pixel or two at an object's edge
@@ -19,17 +20,18 @@ SEARCHED_HALF_WIDTH = 0.35
 THIN_BAND = 0.35
 
 
-def bare_skin(silhouette: Silhouette, wrists: Sequence[Neck]) -> Pixels:
-    """Mark bare skin with ones, in working pixels."""
+def bare_skin(silhouette: Silhouette, wrists: Sequence[Neck], shape: tuple[int, ...]) -> Mask:
+    """Mark bare skin on a picture of the given shape."""
     skin = _with_cool_patches(silhouette)
     for wrist in wrists:
         strip = Strip(wrist.centre_xy, wrist.direction_xy, wrist.width_px, -5, 1.2, 1)
-        strip_c = sample(silhouette.picture_c, strip.points_xy())
+        strip_c = strip.read(silhouette.picture_c)
         if (chilled := _chilled(strip, strip_c, strip.cut(skin))).any():
             skin[strip.paste(chilled, skin.shape)] = 1
         if (worn := _worn(strip, strip_c)).any():
             skin[strip.paste(worn, skin.shape)] = 0
-    return skin
+    # The high threshold leaves out the rim, whose pixels mix skin and table.
+    return cv2.resize(cv2.blur(skin * np.uint8(255), (3, 3)), shape[::-1]) > 200
 
 
 def _chilled(strip: Strip, strip_c: Pixels, skin: Pixels) -> Mask:
@@ -39,8 +41,8 @@ def _chilled(strip: Strip, strip_c: Pixels, skin: Pixels) -> Mask:
     if missing[np.abs(strip.along) < 0.5].any():
         near_c = strip_c[np.ix_(near, middle)]
         gap = STEPS // 10
-        steepest_c = np.median(np.abs(near_c[gap:] - near_c[:-gap]).max(axis=0))
-        if steepest_c < SOFT_FALL * np.median(np.ptp(near_c, axis=0)):
+        steepest_c = quantile(np.abs(near_c[gap:] - near_c[:-gap]).max(axis=0))
+        if steepest_c < SOFT_FALL * quantile(np.ptp(near_c, axis=0)):
             return missing[:, None] & (np.abs(strip.aside) < 0.47)
     return np.zeros(skin.shape, bool)
 
@@ -69,7 +71,7 @@ def _worn(strip: Strip, strip_c: Pixels) -> Mask:
 
         def level_c(start: float, end: float, at: Pixels = beyond, on: Pixels = crossed) -> float:
             values_c = strip_c[(at >= start) & (at <= end) & on]
-            return float(np.median(values_c)) if values_c.size else np.nan
+            return quantile(values_c) if values_c.size else np.nan
 
         skin_c, cover_c = level_c(-0.15, -0.05), level_c(0.02, 0.08)
         further_c = level_c(THIN_BAND - 0.1, THIN_BAND + 0.1)

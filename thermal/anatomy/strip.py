@@ -1,13 +1,14 @@
 """A stretch of limb, turned and scaled so that every wrist looks alike."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Mask
 from .outline import across
-from .silhouette import Pixels
+from .pixels import Pixels
 
 STEPS = 40  # strip pixels in one wrist width
 
@@ -23,12 +24,12 @@ class Strip:
     last: float
     half_width: float
 
-    @property
+    @cached_property
     def along(self) -> Floats:
         """Each row's distance from the centre."""
         return self.first + np.arange(round((self.last - self.first) * STEPS) + 1) / STEPS
 
-    @property
+    @cached_property
     def aside(self) -> Floats:
         """Each column's distance from the axis."""
         half = round(self.half_width * STEPS)
@@ -38,22 +39,22 @@ class Strip:
         axes = np.array([across(self.direction_xy), self.direction_xy])
         return self.centre_xy + self.width_px * aside_along @ axes
 
-    def points_xy(self) -> Floats:
-        """Where each of the strip's (rows, cols) pixels lies in the picture."""
-        step_xy = self.width_px * self.direction_xy
-        axis_xy = self.centre_xy + self.along[:, None] * step_xy
-        return axis_xy[:, None] + self.aside[:, None] * across(step_xy)
+    def read(self, pixels: Pixels) -> Pixels:
+        """Resample a picture, whose border repeats beyond the frame."""
+        return self._warp(pixels, cv2.BORDER_REPLICATE)
 
-    def cut(self, pixels: Pixels) -> Pixels:
-        """Resample a picture or a mask. Beyond the frame it is zero."""
-        source = pixels.view(np.uint8) if pixels.dtype == bool else pixels
-        size = len(self.aside), len(self.along)
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        return cv2.warpAffine(source, self._matrix(), size, flags=flags).astype(pixels.dtype)
+    def cut(self, mask: Pixels) -> Mask:
+        """Resample a mask, which is empty beyond the frame."""
+        return self._warp(np.ascontiguousarray(mask).view(np.uint8), cv2.BORDER_CONSTANT) > 0
 
     def paste(self, mask: Pixels, shape: tuple[int, ...]) -> Pixels:
         """Carry a mask of the strip back to the picture."""
         return cv2.warpAffine(mask.astype(np.uint8), self._matrix(), (shape[1], shape[0])) > 0
+
+    def _warp(self, pixels: Pixels, border: int) -> Pixels:
+        size = len(self.aside), len(self.along)
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(pixels, self._matrix(), size, flags=flags, borderMode=border)
 
     def _matrix(self) -> Floats:
         step_xy = self.direction_xy * self.width_px / STEPS

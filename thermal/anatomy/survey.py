@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import cv2
 import numpy as np
 
 from ..arrays import Image, Mask
 from ..errors import ThermalError
 from ..wrist import Wrist
 from .limbs import share_skin
+from .neck import Neck
 from .search import search
 from .sides import tell_sides
-from .silhouette import working_copy
+from .silhouette import Silhouette, silhouettes, working_copy
 from .skin import bare_skin
+from .strip import Strip
 
 MIN_SIDE_PX = 16
 MIN_MARGIN = 0.15  # wrist widths from a wrist's centre to the frame
@@ -41,12 +42,7 @@ def find_anatomy(picture_c: Image) -> Anatomy:
     picture_c : (rows, cols) array
         One frame or an average, in degrees Celsius; NaN where nothing was measured.
     """
-    picture_c = np.asarray(picture_c, np.float32)
-    if picture_c.ndim != 2:
-        raise ThermalError(
-            f"This array has the shape {picture_c.shape}, and a picture has rows and columns "
-            "only. Pass one frame in degrees Celsius, such as recording[0]."
-        )
+    picture_c = _checked(picture_c)
     large_enough = min(picture_c.shape) >= MIN_SIDE_PX
     silhouette, hands = search(working_copy(picture_c)) if large_enough else (None, [])
     if silhouette is None:
@@ -62,9 +58,7 @@ def find_anatomy(picture_c: Image) -> Anatomy:
             wrists.append(Wrist(side, (x, y), width_px, (dx, dy)))
     if len(wrists) == 1:
         wrists = [Wrist(None, wrists[0].centre_xy, wrists[0].width_px, wrists[0].direction_xy)]
-    small = bare_skin(silhouette, [hand.wrist for hand in hands]) * np.uint8(255)
-    # The high threshold leaves out the rim, whose pixels mix skin and table.
-    skin = cv2.resize(cv2.blur(small, (3, 3)), picture_c.shape[::-1]) > 200
+    skin = bare_skin(silhouette, [hand.wrist for hand in hands], picture_c.shape)
     wrists = sorted(wrists[:2], key=lambda wrist: (wrist.side == "left", wrist.centre_xy))
     return Anatomy(skin & np.isfinite(picture_c), wrists)
 
@@ -77,11 +71,46 @@ def find_wrists(picture_c: Image) -> list[Wrist]:
     return find_anatomy(picture_c).wrists
 
 
-def skin_mask(picture_c: Image) -> Mask:
-    """Mark the pixels of bare skin. It needs no wrist in view."""
+def skin_mask(picture_c: Image, wrists: Sequence[Wrist] = ()) -> Mask:
+    """Mark the pixels of bare skin. No wrist need be in view.
+
+    Sleeves are told from skin by where the wrists are. Passing them saves looking for them again.
+    """
+    picture_c = _checked(picture_c)
+    if wrists and min(picture_c.shape) >= MIN_SIDE_PX:
+        small_c = working_copy(picture_c)
+        scale = np.divide(picture_c.shape, small_c.shape)[::-1]
+        necks = [
+            Neck(
+                np.add(wrist.centre_xy, 0.5) / scale - 0.5,
+                wrist.width_px / scale.mean(),
+                np.array(wrist.direction_xy),
+            )
+            for wrist in wrists
+        ]
+        for silhouette in silhouettes(small_c):
+            if silhouette.bare and any(_stands_out(silhouette, neck) for neck in necks):
+                return bare_skin(silhouette, necks, picture_c.shape) & np.isfinite(picture_c)
     return find_anatomy(picture_c).skin
 
 
 def limb_masks(picture_c: Image, wrists: Sequence[Wrist]) -> list[Mask]:
     """Mark the skin of each wrist's hand and forearm. No pixel is in two of the masks."""
-    return share_skin(skin_mask(picture_c), wrists)
+    return share_skin(skin_mask(picture_c, wrists), wrists)
+
+
+def _stands_out(silhouette: Silhouette, wrist: Neck) -> bool:
+    """Tell whether a silhouette holds a wrist, and not the mat beside it too."""
+    strip = Strip(wrist.centre_xy, wrist.direction_xy, wrist.width_px, -0.2, 0.2, 0.9)
+    warm = strip.cut(silhouette.warm).mean(axis=0)
+    return bool(warm[np.abs(strip.aside) < 0.3].mean() > 0.7 and min(warm[0], warm[-1]) < 0.3)
+
+
+def _checked(picture_c: Image) -> Image:
+    picture_c = np.asarray(picture_c, np.float32)
+    if picture_c.ndim != 2:
+        raise ThermalError(
+            f"This array has the shape {picture_c.shape}, and a picture has rows and columns "
+            "only. Pass one frame in degrees Celsius, such as recording[0]."
+        )
+    return picture_c
