@@ -164,11 +164,11 @@ def read_table(path: str | Path, required: Sequence[str] = ()) -> Table:
     for number, cells in lines:
         if cells == header:
             continue
-        if len(cells) > len(header) and sheet.separator == ",":
+        if len(cells) > len(header) and sheet.separator is not None:
             raise InputError(
                 f"Row {number} of {path.name} has {len(cells)} cells, but the header in row "
                 f"{header_number} has {len(header)}. Name every column, and put quotation marks "
-                "round any value that contains a comma."
+                "round any value that contains the separator."
             )
         texts = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
         rows.append(Row(number, texts[: len(header)] + [""] * (len(header) - len(texts))))

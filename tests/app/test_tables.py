@@ -90,6 +90,7 @@ def test_missing_marks_are_not_numbers_or_errors(read):
         ("id,x\na,inf", "not a number"),
         ("id,x\na,1e999", "not a number"),
         ("id,x\na,1_0", "not a number"),
+        ("id;x\na;1;5", "Row 2 .* has 3 cells"),
         ("id,x\na,1,5", "Row 2 .* has 3 cells"),
         ('id,x\na,1\n"b,2\nc,3\n', "Row 3 .*quotation mark"),
         ("id,x,X\na,1,2", "2 columns called “x”"),

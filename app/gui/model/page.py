@@ -10,10 +10,12 @@ from ...errors import USER_ERRORS, describe_error
 from ...exam_model import describe_training
 from ..context import Context
 from ..dialogs import confirm, reporting_errors
+from ..jobs import JobRunner
 from ..widgets import MARGIN_PX, button, column, holder, label, row, set_role, tooltip
 from .form import WIDTH_PX
 from .library import Library
 from .trainer import Trainer
+from .work import load_libraries
 
 
 class ModelPage(QWidget):
@@ -46,6 +48,7 @@ class ModelPage(QWidget):
         layout.setContentsMargins(MARGIN_PX, MARGIN_PX, MARGIN_PX, MARGIN_PX)
         self.setLayout(layout)
         context.cases_changed.connect(self._refresh)
+        JobRunner(self).start(load_libraries(), id)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()

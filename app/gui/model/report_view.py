@@ -62,21 +62,21 @@ class ReportView(QWidget):
         page = self.tabs.widget(index)
         layout = page.layout() if page else None
         if self.report and layout is not None and layout.isEmpty():
-            layout.addWidget(_section(self.report.sections[index]))
+            layout.addWidget(_section(self.report.sections[index], self.width()))
 
 
-def _section(section: Section) -> QWidget:
-    layout = column(*map(_block, section.build()), None)
+def _section(section: Section, width_px: int) -> QWidget:
+    layout = column(*(_block(block, width_px) for block in section.build()), None)
     layout.setContentsMargins(0, GAP_PX, 4, 0)
     return scrolling(layout)
 
 
-def _block(block: Block) -> QWidget | QLayout:
+def _block(block: Block, width_px: int) -> QWidget | QLayout:
     if isinstance(block, Text):
         return words(block.words, block.role)
     if isinstance(block, Tiles):
         return row(*map(_tile, block.tiles))
-    return _table(block) if isinstance(block, Grid) else _ChartGrid(block.charts)
+    return _table(block) if isinstance(block, Grid) else _ChartGrid(block.charts, width_px)
 
 
 def _tile(tile: Tile) -> Card:
@@ -116,7 +116,7 @@ def _table(grid: Grid) -> Card:
 class _ChartGrid(QWidget):
     """Charts in as many columns as fit."""
 
-    def __init__(self, charts: Sequence[Chart]) -> None:
+    def __init__(self, charts: Sequence[Chart], width_px: int) -> None:
         from .charts import ChartCanvas
 
         super().__init__()
@@ -133,7 +133,7 @@ class _ChartGrid(QWidget):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(GAP_PX)
         self._columns = 0
-        self._arrange(2 * _NARROWEST_CHART_PX)
+        self._arrange(width_px)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         # Not at once: a scroll area ignores changes made while it is resizing its content.
@@ -142,8 +142,10 @@ class _ChartGrid(QWidget):
     def _arrange(self, width_px: int) -> None:
         count = len(self._cards)
         columns = min(max(width_px // _NARROWEST_CHART_PX, 1), count, 2 if count == 4 else 3)
+        # In steps, so that a scroll bar's coming or going does not redraw every chart.
+        height_px = width_px // max(columns, 2) // 100 * 60
         for canvas in self._canvases:
-            canvas.setMinimumHeight(min(max(width_px // max(columns, 2) * 6 // 10, 250), 420))
+            canvas.setMinimumHeight(min(max(height_px, 280), 420))
         if columns == self._columns:
             return
         self._columns = columns

@@ -120,6 +120,13 @@ def make_plan(path: Path | None, choices: Choices, *, default_features: bool) ->
         return replace(plan, problem=str(error))
 
 
+def load_libraries() -> Steps[None]:
+    """Import what takes a second or two, so that the window need not wait for it."""
+    for name in ("matplotlib.figure", "...training_report"):
+        import_module(name, __package__)
+        yield 1.0
+
+
 def run_training(
     path: Path | None,
     choices: Choices,
@@ -140,7 +147,7 @@ def run_training(
     else:
         trained = yield from train(cases, settings, on_curve)
         result = Result(training_report(trained), [trained.model], path)
-    import_module("matplotlib.figure")  # here, so that the window does not wait for it
+    yield from load_libraries()
     return result
 
 
