@@ -2,7 +2,9 @@
 
 import datetime
 import html
+import math
 import sys
+import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +12,7 @@ from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMessageBox, QWidget
 
 from ..errors import USER_ERRORS, describe_error
 from ..folders import make_data_folder
@@ -18,6 +20,7 @@ from ..version import VERSION
 from .settings import settings
 
 LOG_NAME = "errors.log"
+_QUIET_S = 300
 
 
 def message_box(parent: QWidget | None, headline: str, words: str = "") -> QMessageBox:
@@ -84,10 +87,10 @@ class ErrorCatcher(QObject):
 
     _caught = Signal(object)
 
-    def __init__(self, window: QWidget) -> None:
+    def __init__(self, window: QMainWindow) -> None:
         super().__init__(window)
         self._window = window
-        self._last_trace = ""
+        self._seen_s: dict[str, float] = {}
         # Queued, since the error may come from another thread or from the middle of a repaint.
         self._caught.connect(self._show, Qt.ConnectionType.QueuedConnection)
         sys.excepthook = self._catch
@@ -96,12 +99,15 @@ class ErrorCatcher(QObject):
         self._caught.emit(error)
 
     def _show(self, error: BaseException) -> None:
-        # A fault in a repaint or a timer repeats, and must not bury the window in dialogs.
-        trace = "".join(traceback.format_tb(error.__traceback__))
-        showing = isinstance(QApplication.activeModalWidget(), QMessageBox)
-        if not (showing and trace == self._last_trace):
+        # A fault in a repaint returns as its dialog closes, which would leave no way to save.
+        trace, now_s = "".join(traceback.format_tb(error.__traceback__)), time.monotonic()
+        if now_s - self._seen_s.get(trace, -math.inf) < _QUIET_S:
+            self._window.statusBar().showMessage(
+                "  The same error came again. Save your work.", 5000
+            )
+        else:
             show_error(self._window, error)
-        self._last_trace = trace
+        self._seen_s[trace] = now_s
 
 
 def choose_files(parent: QWidget, title: str, kinds: str, *, several: bool = False) -> list[Path]:

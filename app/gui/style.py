@@ -82,11 +82,24 @@ QToolButton:disabled { color: $faint; }
 QLineEdit, QPlainTextEdit, QTextEdit { background: $card; border: 1px solid $border;
     border-radius: 6px; padding: 5px; }
 QLineEdit:focus, QPlainTextEdit:focus, QTextEdit:focus { border-color: $accent; }
+QComboBox, QAbstractSpinBox { background: $card; border: 1px solid $border; border-radius: 6px;
+    padding: 5px 4px 5px 7px; }
+QComboBox:focus, QAbstractSpinBox:focus { border-color: $accent; }
+QLineEdit:disabled, QComboBox:disabled, QAbstractSpinBox:disabled { background: $sunken; }
+QComboBox { combobox-popup: 0; }
+QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {
+    border: none; width: 22px; }
+QComboBox::down-arrow, QAbstractSpinBox::down-arrow { image: url("$folder/down.svg");
+    width: 11px; height: 11px; }
+QAbstractSpinBox::up-arrow { image: url("$folder/up.svg"); width: 11px; height: 11px; }
 QAbstractSpinBox QLineEdit, QComboBox QLineEdit { border: none; padding: 0; }
 QCheckBox::indicator, QRadioButton::indicator:unchecked { width: 12px; height: 12px;
     background: $card; border: 1px solid $muted; border-radius: 2px; }
-QCheckBox::indicator:checked { background: #2f6fd0; border-color: #2f6fd0; image: url("$tick"); }
+QCheckBox::indicator:checked { background: #2f6fd0; border-color: #2f6fd0;
+    image: url("$folder/tick.svg"); }
 QRadioButton::indicator:unchecked { border-radius: 7px; }
+QRadioButton::indicator:checked { width: 6px; height: 6px; background: #ffffff;
+    border: 4px solid #2f6fd0; border-radius: 7px; }
 QCheckBox::indicator:unchecked:disabled { border-color: $border; }
 QSlider { min-height: 18px; }
 QSlider::groove:horizontal { background: $border; height: 4px; border-radius: 2px; }
@@ -131,7 +144,7 @@ QMenu::item:disabled { color: $faint; }
 QMenu::separator { height: 1px; background: $border; margin: 4px 6px; }
 QStatusBar { background: $card; color: $text; border-top: 1px solid $border; }
 QStatusBar::item { border: none; }
-QMessageBox QLabel#qt_msgbox_label { min-width: 420px; padding: 6px 16px 10px 0; }
+QMessageBox QLabel#qt_msgbox_label { padding: 6px 16px 10px 0; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 """)
 
@@ -148,4 +161,4 @@ def apply_style(colours: "Colours") -> None:
     for role in ("WindowText", "Text", "ButtonText"):
         palette.setColor(QPalette.ColorGroup.Disabled, QPalette.ColorRole[role], colours.faint)
     application.setPalette(palette)
-    application.setStyleSheet(_SHEET.substitute(tokens, tick=(FOLDER / "tick.svg").as_posix()))
+    application.setStyleSheet(_SHEET.substitute(tokens, folder=FOLDER.as_posix()))

@@ -45,6 +45,8 @@ class PicturePanel(Card):
         self.draw_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.draw_button.setMenu(QMenu(self))
         self.draw_button.menu().addActions(list(actions.draw.values()))
+        self.draw_button.setEnabled(actions.draw["left"].isEnabled())
+        actions.draw["left"].enabledChanged.connect(self.draw_button.setEnabled)
         named = (actions.mirror, actions.reset, actions.swap, actions.cells)
         toolbar = row(
             self.draw_button,

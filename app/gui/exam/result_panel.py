@@ -101,12 +101,14 @@ class ResultPanel(Card):
             self.summary,
             self.top_rules,
             self.rules_button,
-            self.notice,
             None,
         )
-        parts.setContentsMargins(12, 9, 12, 9)
+        parts.setContentsMargins(12, 9, 12, 0)
         self.body.setContentsMargins(0, 1, 0, 1)
+        self.body.setSpacing(0)
         self.body.addWidget(scrolling(parts))
+        self.notice.setContentsMargins(12, 4, 12, 8)
+        self.body.addWidget(self.notice)  # never scrolled out of sight
         session.changed.connect(self._refresh)
 
     def _draw(self) -> None:

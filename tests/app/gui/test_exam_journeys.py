@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox
 
-from wristscan.app import analyse, cases
+from wristscan.app import analyse, cases, examine
 from wristscan.app.exam_model import embedded_model
 from wristscan.app.gui.exam import sources
 from wristscan.thermal import open_recording, simulation
@@ -199,3 +199,30 @@ def test_real_hands_show_what_the_api_finds(user, samples, number):
     expected = analyse(path, "left")
     assert user.session.exam.score == expected.score
     assert user.score_text or expected.no_result.reason in user.sees
+
+
+@pytest.mark.parametrize("files", [1, 2])
+def test_whatever_the_user_does_the_score_is_that_of_what_is_shown(user, clip, files):
+    apart = clip("hurt.seq", hands="left"), clip("other.seq", hands="right")
+    user.drop(*(apart if files == 2 else [clip()]))
+    random, do, session = np.random.default_rng(files), user.page.actions_, user.session
+    actions = [*do.injured.values(), *do.draw.values(), *do.show.values(), *[do.confirm] * 5]
+    actions += [do.swap, do.undo, do.redo, do.mirror, do.reset, do.play, do.select_other]
+    scores = set()
+    for _ in range(80):
+        if (roll := random.random()) < 0.25 and user.editor.readings():
+            start = next(iter(user.editor.readings().values())).placement.region.centre_xy
+            user.drag(start, start + random.normal(0, 60 if roll < 0.04 else 8, 2))
+        else:
+            actions[random.integers(len(actions))].trigger()
+        if random.random() < 0.7:
+            user.wait_for_work()
+        if user.score_text:
+            choices = session.choices
+            assert choices.confirmed
+            fresh = examine(
+                session.views, choices.injured, regions=choices.regions, swap_sides=choices.swapped
+            )
+            assert user.score_text == f"{fresh.score:.2f}"
+            scores.add(fresh.score)
+    assert len(scores) > 1

@@ -2,16 +2,16 @@
 
 import sys
 import threading
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import pytest
 from click.testing import CliRunner
 from pypdf import PdfReader
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QLabel, QMenu
+from PySide6.QtWidgets import QApplication, QLabel, QMenu
 
-from wristscan.app import analyse, cases
+from wristscan.app import analyse, cases, examine
 from wristscan.app.cli.main import main
 from wristscan.app.gui import theme
 from wristscan.app.gui.dialogs import LOG_NAME, ErrorCatcher
@@ -105,6 +105,9 @@ def test_an_unexpected_error_is_logged_and_loses_no_work(user, clip, monkeypatch
         user.editor.setFocus()
         user.keys("Up")
         assert LOG_NAME in user.read_message()
+        user.window.context.refresh()
+        user.wait_for(lambda: "came again" in user.window.statusBar().currentMessage())
+        assert QApplication.activeModalWidget() is None
     assert "ZeroDivisionError" in (private_home / LOG_NAME).read_text()
     assert user.score_text == ""
     user.press("Analyse again")
@@ -139,6 +142,17 @@ def test_a_saved_exam_reopens_without_its_recording_and_goes_when_withdrawn(user
     user.window.context.refresh()
     assert user.page.welcome.isVisible()
     assert user.editor.picture is None
+
+
+def test_a_mirrored_picture_warns_and_waits_for_confirmation(user, clip):
+    [view] = analyse(clip(), "left").views
+    exam = examine([replace(view, info=replace(view.info, mirrored=True))], "left")
+    cases.save_exam(exam, "WS-4")
+    user.window.context.open_exam(exam, "WS-4")
+    assert "set to mirror its picture" in user.sees
+    assert user.score_text == ""
+    user.press("Confirm")
+    assert user.score_text
 
 
 def test_blinding_hides_the_score_everywhere_until_the_outcome_is_in(user, clip, tmp_path):
