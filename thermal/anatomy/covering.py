@@ -40,7 +40,7 @@ def find_covering(picture_c: Image, skin: Mask, region: Region) -> bool:
         return False
     crop_c = without_gaps(crop_c)
     every = np.s_[:: 1 + max(crop_c.shape) // CROP_PX]
-    small = (pixels[every, every].copy() for pixels in (crop_c, bare, inside))
+    small: list[Pixels] = [pixels[every, every].copy() for pixels in (crop_c, bare, inside)]
     return _hides_skin(*small) or _has_hem(crop_c, bare, inside)
 
 
@@ -59,8 +59,7 @@ def _hides_skin(picture_c: Pixels, skin: Mask, inside: Mask) -> bool:
     if np.count_nonzero(stats[1:, cv2.CC_STAT_AREA] > MIN_PART * area) > 1:
         return True
     radius_px = max(round(0.2 * np.count_nonzero(bare) ** 0.5), 1)
-    between = cv2.morphologyEx(bare.view(np.uint8), cv2.MORPH_CLOSE, disc(radius_px)) > 0
-    if np.count_nonzero(hidden & between) > MIN_SHARE * area:
+    if np.count_nonzero(hidden & _closed(bare, radius_px)) > MIN_SHARE * area:
         return True
     if np.count_nonzero(hidden) > MOSTLY * area and _is_an_object(picture_c, clear, hidden, skin_c):
         return True
@@ -71,9 +70,10 @@ def _hides_skin(picture_c: Pixels, skin: Mask, inside: Mask) -> bool:
     unlike_table = np.count_nonzero(hidden & tepid) > MIN_SHARE * area
     if not unlike_table and np.count_nonzero(hidden) < MIN_CUFF * area:
         return False
-    outward_xy = unit(_middle_xy(hidden) - _middle_xy(bare))
+    _, _, stats, middles_xy = cv2.connectedComponentsWithStats(hidden.view(np.uint8))
+    outward_xy = unit(middles_xy[1 + stats[1:, cv2.CC_STAT_AREA].argmax()] - _middle_xy(bare))
     # Closing the gaps between the fingers makes a hand longer than it is broad.
-    mitten = cv2.morphologyEx(skin.view(np.uint8), cv2.MORPH_CLOSE, disc(radius_px))
+    mitten = _closed(skin, radius_px).view(np.uint8)
     ahead, behind = _reaches_px(
         mitten, _middle_xy(bare), np.array([outward_xy, across(outward_xy)])
     )
@@ -92,6 +92,13 @@ def _is_an_object(picture_c: Pixels, clear: Mask, hidden: Mask, skin_c: float) -
     away = cv2.erode(clear.view(np.uint8), disc(2)) > 0
     rise_c = cv2.morphologyEx(picture_c, cv2.MORPH_GRADIENT, disc(1))
     return bool(np.count_nonzero(around & away & (rise_c > 0.7 * least_c)) > 2 * side_px)
+
+
+def _closed(mask: Mask, radius_px: int) -> Mask:
+    """Fill narrow gaps, but not the one between a limb and the frame."""
+    padded = np.pad(mask, radius_px + 1).view(np.uint8)
+    inner = np.s_[radius_px + 1 : -radius_px - 1]
+    return cv2.morphologyEx(padded, cv2.MORPH_CLOSE, disc(radius_px))[inner, inner] > 0
 
 
 def _middle_xy(mask: Mask) -> Floats:
@@ -125,7 +132,10 @@ def _cross_section(skin: Mask, point_xy: Floats) -> tuple[Floats, Floats, float]
     angles = np.linspace(0, np.pi, 24, endpoint=False)
     rays_xy = np.column_stack([np.cos(angles), np.sin(angles)])
     ahead_px, behind_px = _reaches_px(skin.view(np.uint8), point_xy, rays_xy)
-    best = int(np.argmin(ahead_px + behind_px))
+    chords_px = ahead_px + behind_px
+    # A palm is about as wide every way, so prefer the way that is square to a long chord.
+    lengths_px = np.minimum(np.roll(chords_px, len(angles) // 2), 3 * chords_px.min())
+    best = int(np.argmin(chords_px - 0.2 * lengths_px))
     middle_xy = point_xy + rays_xy[best] * (ahead_px[best] - behind_px[best]) / 2
     return middle_xy, across(rays_xy[best]), float(ahead_px[best] + behind_px[best])
 

@@ -162,7 +162,7 @@ def _readings(
             continue
         wrist = find_neck(outlines, heel_xy, radius_px, to_elbow_xy)
         if wrist and (len(ahead) >= 3 or wrist.has_arm):
-            evidence = -sum(digit.direction_xy @ to_elbow_xy for digit in ahead)
+            evidence = -sum(float(digit.direction_xy @ to_elbow_xy) for digit in ahead)
             hands.append(Hand(heel_xy, radius_px, ahead, wrist, evidence))
     if len(fan) >= 3:
         heel_xy = _toward_heel(depth_px, palm_xy, radius_px, -axis_xy)

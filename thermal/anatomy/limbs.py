@@ -28,7 +28,8 @@ def share_skin(skin: Mask, wrists: Sequence[Wrist]) -> list[Mask]:
     size = max(cols // step_px, 1), max(rows // step_px, 1)
     coarse = cv2.resize(skin.astype(np.uint8) * np.uint8(255), size, interpolation=cv2.INTER_AREA)
     free = (coarse > 0).astype(np.uint8)
-    allowed, grown = [], []
+    allowed: list[Pixels] = []
+    grown: list[Pixels] = []
     for wrist in wrists:
         axes = wrist.width_px * np.array([across(np.array(wrist.direction_xy)), wrist.direction_xy])
         bone, bounds = (
@@ -36,14 +37,14 @@ def share_skin(skin: Mask, wrists: Sequence[Wrist]) -> list[Mask]:
             for shape in (BONE, BOUNDS)
         )
         allowed.append(cv2.fillPoly(np.zeros_like(free), [bounds], (1,)))
-        grown.append(cv2.polylines(np.zeros_like(free), [bone], False, (1,)) & free)
+        grown.append(cv2.polylines(np.zeros_like(free), [bone], False, (1,)) * free)
         free &= ~grown[-1]
     # A cross and a square in turn spread about as a circle does.
     kernels = disc(1), np.ones((3, 3), np.uint8)
     for turn in range(round(REACH * max(wrist.width_px for wrist in wrists) / step_px)):
         before = cv2.countNonZero(free)
         for limb, inside in zip(grown, allowed, strict=True):
-            limb |= cv2.dilate(limb, kernels[turn % 2]) & free & inside
+            limb |= cv2.bitwise_and(cv2.dilate(limb, kernels[turn % 2]), free & inside)
             free &= ~limb
         if turn % 2 and cv2.countNonZero(free) == before:
             break

@@ -1,5 +1,6 @@
 """The wrist as the neck of the outline, where the hand stops narrowing into the forearm."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -73,7 +74,7 @@ def find_neck(
         heading = heading + run_xy - way * FOREARM_TAPER_RAD * across(run_xy)
     # Where a strap ends the sides early, the limb may have gone on narrowing under it.
     cut_short = max(1 - min(seen_px) / (0.2 * width_px), 0)
-    lacking_px = max(USUAL_DISTANCE * radius_px - length(centre_xy - palm_xy), 0)
+    lacking_px = max(USUAL_DISTANCE * radius_px - math.dist(centre_xy, palm_xy), 0)
     centre_xy = centre_xy + cut_short * lacking_px * unit(heading)
     shape = _forearm_shape([(side - centre_xy) / width_px for side in forearm], unit(heading))
     return Neck(centre_xy, width_px, -unit(heading), min(seen_px), *shape)

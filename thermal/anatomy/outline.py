@@ -1,5 +1,6 @@
 """The edge of a silhouette as evenly spaced points, and the digits along it."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -106,13 +107,13 @@ def find_digits(outline: Outline, radius_px: float) -> list[Digit]:
     )
     digits = []
     for index in np.flatnonzero(found):
-        left_xy, right_xy = (
+        ends_xy = [
             outline.points_xy.take(index + way * round(1.7 * steps), axis=0, mode="wrap")
             for way in (1, -1)
-        )
+        ]
         tip_xy, direction_xy = outline.points_xy[index], unit(forward[index])
-        ratio = length(left_xy - right_xy) / radius_px / width[index]
-        straight = (tip_xy - (left_xy + right_xy) / 2) @ direction_xy > 1.3 * steps
+        ratio = math.dist(*ends_xy) / radius_px / width[index]
+        straight = (tip_xy - np.mean(ends_xy, axis=0)) @ direction_xy > 1.3 * steps
         slender = bool(straight and 0.8 < ratio < 1.4)
         digits.append(Digit(tip_xy, direction_xy, width[index] * radius_px, slender))
     return digits

@@ -30,7 +30,7 @@ def sample(pixels: Pixels, points_xy: Floats) -> Pixels:
     values = cv2.remap(
         pixels,
         where if where.ndim == 3 else where[None],
-        None,  # type: ignore[arg-type]
+        None,
         cv2.INTER_LINEAR,
         borderMode=cv2.BORDER_REPLICATE,
     )

@@ -30,7 +30,7 @@ def tell_sides(hands: list[Hand]) -> list[Side | None]:
     right, left = (first, second) if first_is_right else (second, first)
     width_px = (right.width_px + left.width_px) / 2
     offset_xy = right.centre_xy - left.centre_xy
-    if offset_xy @ to_right_xy < max(MIN_APART * width_px, 0.5 * length(offset_xy)):
+    if offset_xy @ to_right_xy < max(MIN_APART * width_px, 0.5 * float(length(offset_xy))):
         return unknown
     # Forearms that would meet before the elbows are crossed, perhaps outside the picture.
     closing = cross(left.direction_xy, right.direction_xy)

@@ -9,7 +9,7 @@ from ..arrays import Mask
 from .hems import find_hems, hem_rows, steps_c
 from .neck import Neck
 from .pixels import Pixels, quantile
-from .silhouette import Silhouette
+from .silhouette import WARMEST, Silhouette
 from .strip import STEPS, Strip
 
 SHARP_RIM = 0.2  # share of the contrast that is lost within a pixel or two at an object's edge
@@ -22,7 +22,7 @@ THIN_BAND = 0.35
 
 def bare_skin(silhouette: Silhouette, wrists: Sequence[Neck], shape: tuple[int, ...]) -> Mask:
     """Mark bare skin on a picture of the given shape."""
-    skin = _with_cool_patches(silhouette)
+    skin = _without_tepid_shapes(silhouette, _with_cool_patches(silhouette), wrists)
     for wrist in wrists:
         strip = Strip(wrist.centre_xy, wrist.direction_xy, wrist.width_px, -5, 1.2, 1)
         strip_c = strip.read(silhouette.picture_c)
@@ -54,10 +54,24 @@ def _with_cool_patches(silhouette: Silhouette) -> Pixels:
     rise_c = cv2.morphologyEx(silhouette.picture_c, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     for index, contour in enumerate(contours):
         if tree[0, index, 3] >= 0:
-            rim_c = rise_c[contour[:, 0, 1], contour[:, 0, 0]].mean()
+            x, y = contour[:, 0].astype(int).T
+            rim_c = rise_c[y, x].mean()
             if rim_c < SHARP_RIM * (silhouette.skin_c - silhouette.table_c):
                 cv2.fillPoly(skin, [contour], (1,))
     return skin
+
+
+def _without_tepid_shapes(silhouette: Silhouette, warm: Pixels, wrists: Sequence[Neck]) -> Pixels:
+    """Drop handprints and scraps of sleeve: shapes that are nowhere warm and belong to no wrist."""
+    labels: Pixels
+    count, labels = cv2.connectedComponents(warm, connectivity=4)
+    warm_c = silhouette.table_c + WARMEST * (silhouette.skin_c - silhouette.table_c)
+    kept = np.bincount(labels[silhouette.picture_c > warm_c], minlength=count) > 0
+    for wrist in wrists:
+        axis_xy = wrist.centre_xy + wrist.width_px * np.outer([-1, 0, 0.5, 1], wrist.direction_xy)
+        x, y = np.clip(axis_xy, 0, np.array(warm.shape[::-1]) - 1).astype(int).T
+        kept[labels[y, x]] = True
+    return warm & kept.take(labels)
 
 
 def _worn(strip: Strip, strip_c: Pixels) -> Mask:
@@ -67,14 +81,11 @@ def _worn(strip: Strip, strip_c: Pixels) -> Mask:
     worn = np.zeros(strip_c.shape, bool)
     for hem in find_hems(step_c, middle & (strip.along < 0.7)[:, None]):
         beyond = (hem_rows(hem, step_c) - np.arange(len(hem))[:, None]) / STEPS
-        crossed = hem.any(axis=0)
-
-        def level_c(start: float, end: float, at: Pixels = beyond, on: Pixels = crossed) -> float:
-            values_c = strip_c[(at >= start) & (at <= end) & on]
-            return quantile(values_c) if values_c.size else np.nan
-
-        skin_c, cover_c = level_c(-0.15, -0.05), level_c(0.02, 0.08)
-        further_c = level_c(THIN_BAND - 0.1, THIN_BAND + 0.1)
+        crossed = np.s_[:, np.flatnonzero(hem.any(axis=0))]
+        skin_c, cover_c, further_c = (
+            quantile(strip_c[crossed][np.abs(beyond[crossed] - distance) <= spread])
+            for distance, spread in ((-0.1, 0.05), (0.05, 0.03), (THIN_BAND, 0.1))
+        )
         drop_c = skin_c - cover_c
         is_thin = further_c > max(skin_c - MAX_SKIN_DROP_C, cover_c + drop_c / 3)
         reach = THIN_BAND if is_thin else np.inf
