@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import joblib
+from boltons.iterutils import chunked
 
 from ..models import FuzzyModel
 from ..thermal.features import Recipe
@@ -43,6 +44,7 @@ from .scoring import examine
 from .tables import label_key, write_csv
 
 COLUMNS = ("id", "recording", "injured", "xray", *RESULT_COLUMNS)
+_ROWS_PER_JOB = 20
 _COUNTED = {
     SCORED: "scored",
     FEATURES_ONLY: "with features only",
@@ -150,17 +152,28 @@ def _in_parallel(batch: Batch, entries: Sequence[Entry]) -> Generator[_Done, Non
     # each pay for starting and could not be cancelled in the middle of a recording.
     cores = batch.jobs or joblib.cpu_count()
     jobs = min(cores, len(entries))
-    stop = threading.Event()
-    results = joblib.Parallel(jobs, backend="threading", return_as="generator")(
-        joblib.delayed(_work)(batch, entry, cores // jobs, stop) for entry in entries
-    )
-    try:
-        for done in results:  # noqa: UP028  ("yield from" would close it before it is drained)
-            yield done
-    finally:
-        stop.set()
-        for _ in results:
-            pass
+    stop, at_work = threading.Event(), {entry.row: threading.Lock() for entry in entries}
+
+    def work(entry: Entry) -> _Done:
+        with at_work[entry.row]:
+            return _work(batch, entry, cores // jobs, stop)
+
+    # joblib's workers never wait for the reader, so rounds bound the exams held in memory.
+    for entries_in_round in chunked(entries, _ROWS_PER_JOB * jobs):
+        results = joblib.Parallel(jobs, backend="threading", return_as="generator")(
+            map(joblib.delayed(work), entries_in_round)
+        )
+        try:
+            for done in results:  # noqa: UP028 ("yield from" would close it before it is drained)
+                yield done
+        except BaseException:
+            stop.set()
+            deque(results, maxlen=0)
+            # After Ctrl+C joblib leaves its threads running, and one inside OpenCV aborts the exit.
+            for lock in at_work.values():
+                with lock:
+                    pass
+            raise
 
 
 def _work(batch: Batch, entry: Entry, threads: int, stop: threading.Event) -> _Done:

@@ -146,6 +146,8 @@ def _copy(db: Database, path: Path) -> None:
                 f"{path} could not be written ({error}). Free some space there and try again. "
                 "The case store is unchanged."
             ) from error
+        finally:
+            Path(f"{saver.part_path}-journal").unlink(missing_ok=True)
 
 
 def _verify(db: Database, path: Path) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from .. import cases
+from .analyse import NO_RESULT_STATUS
 from .cases_store import COMMANDS as STORE_COMMANDS
 from .read_options import read_options
 
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
     from ...thermal.recording import ReadSettings
     from ...thermal.wrist import Side
 
-NO_RESULT_STATUS = 3
 _PATH = click.Path(path_type=Path, readable=False)
 _SORT_FIELDS = {
     "saved": "saved_at",

@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -226,22 +227,27 @@ def test_cancelling_stops_the_workers_and_keeps_the_earlier_table(study):
     assert (study / "out.csv").read_text() == "earlier"
 
 
-def test_a_killed_batch_resumes_and_loses_nothing(study):
-    for seed in range(20, 24):
+@pytest.mark.skipif(os.name != "posix", reason="uses signals")
+@pytest.mark.parametrize(("blow", "status"), [("SIGKILL", -9), ("SIGINT", 1)])
+def test_an_interrupted_batch_resumes_and_loses_nothing(study, blow, status):
+    for seed in range(20, 26):
         film(study / f"{seed}.seq", seed=seed, frames=2)
-    (study / "cases.csv").write_text(TWO + "".join(f"C{n},{n}.seq,left,\n" for n in range(20, 24)))
-    words = ["batch", "cases.csv", "--out", "out.csv", "--save", "--no-sheet", "--jobs", "1"]
-    program = "from wristscan.app.cli.main import main; main()"
+    (study / "cases.csv").write_text(TWO + "".join(f"C{n},{n}.seq,left,\n" for n in range(20, 26)))
+    words = ["batch", "cases.csv", "--out", "out.csv", "--save", "--no-sheet", "--jobs", "2"]
+    # A test run in the background inherits an order to ignore Ctrl+C.
+    program = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    program += "from wristscan.app.cli.main import main; main()"
     with subprocess.Popen([sys.executable, "-c", program, *words], cwd=study) as process:
         while process.poll() is None and not cases.list_cases():
             time.sleep(0.005)
-        process.kill()
+        process.send_signal(getattr(signal, blow))
+    assert process.returncode == status
     saved = cases.list_cases()
-    assert 1 <= len(saved) < 6
+    assert 1 <= len(saved) < 8
     assert not (study / "out.csv").exists()
 
     again = Batch(study / "cases.csv", study / "out.csv", embedded_model(), save=True)
     result = finish(batch_steps(again))
     assert result.resumed >= len(saved)
     assert cases.list_cases()[-len(saved) :] == saved
-    assert [len(cases.get_case(row["id"]).exams) for row in result.rows] == [1] * 6
+    assert [len(cases.get_case(row["id"]).exams) for row in result.rows] == [1] * 8

@@ -24,7 +24,18 @@ from ...report import write_report
 from ..context import Context
 from ..dialogs import choose_output, explain_error, tell
 from ..jobs import JobRunner, one_step
-from ..widgets import Card, button, column, holder, label, row, scrolling, set_role
+from ..widgets import (
+    MARGIN_PX,
+    Card,
+    button,
+    column,
+    holder,
+    label,
+    row,
+    scrolling,
+    set_role,
+    tooltip,
+)
 from .case_dialogs import EditDialog, OutcomeDialog, WithdrawDialog
 from .exam_picture import ExamPicture
 from .forms import form_layout, show_text
@@ -53,7 +64,7 @@ class CasePanel(Card):
         self._loaded: _Loaded | None = None
         self._reader, self._painter = JobRunner(self), JobRunner(self)
 
-        self.title = label("", "title", wrap=True)
+        self.title = label("", "title")
         self.side = label("", "muted")
         self.picture = ExamPicture(228)
         self.outcome = label("", "figure")
@@ -116,7 +127,10 @@ class CasePanel(Card):
         if loaded is None or loaded == before:
             return
         case = loaded.case
-        self.title.setText(case.study_id)
+        self.title.ensurePolished()
+        fit = Qt.TextElideMode.ElideMiddle, WIDTH_PX - 3 * MARGIN_PX
+        self.title.setText(self.title.fontMetrics().elidedText(case.study_id, *fit))
+        self.title.setToolTip(tooltip(case.study_id))
         self.side.setText(f"Injured: the child's {case.injured.upper()} wrist")
         self.outcome.setText(describe_outcome(case.outcome))
         self.outcome_button.setText("Amend outcome…" if case.outcome else "Enter outcome…")

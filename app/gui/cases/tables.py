@@ -21,6 +21,7 @@ from ..theme import colours
 from ..widgets import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
+_WIDEST_ID_PX = 220
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 
@@ -154,6 +155,9 @@ class CaseTable(_Table):
     def set_cases(self, cases: Sequence[CaseSummary]) -> None:
         if cases != self.cases:
             self.cases = cases
+            longest = max((case.study_id for case in cases), key=len, default="")
+            wanted_px = min(self.fontMetrics().horizontalAdvance(longest) + 24, _WIDEST_ID_PX)
+            self.setColumnWidth(0, max(self.columnWidth(0), wanted_px))
             self._sort()
 
     def set_filter(self, search: str, *, awaiting: bool) -> None:

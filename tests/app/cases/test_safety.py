@@ -84,6 +84,19 @@ def test_a_full_disk_loses_nothing_saved():
     assert_whole(saved_ids())
 
 
+@posix_only
+def test_a_full_disk_spares_the_earlier_backup(tmp_path):
+    cases.save_exam(exam(), "A")
+    (backup := tmp_path / "backup").write_text("earlier")
+    program = (
+        "import resource; from wristscan.app.cli.main import main; "
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000)); main()"
+    )
+    words = [sys.executable, "-c", program, "cases", "backup", backup, "--overwrite"]
+    assert "Free some space" in subprocess.run(words, capture_output=True, text=True).stderr
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"backup": "earlier"}
+
+
 def test_two_programs_create_and_fill_one_store_at_once():
     savers = [start_saving(0, 4), start_saving(4, 8)]
     assert [saver.communicate()[1] for saver in savers] == ["", ""]

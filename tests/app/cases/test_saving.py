@@ -98,6 +98,14 @@ def test_saving_twice_adds_nothing():
     assert cases.read_log() == log
 
 
+def test_saving_the_proposed_regions_again_does_not_undo_a_correction():
+    cases.save_exam(exam(), "A")
+    drawn = {"left": exam().wrists["left"].placement.region.moved(0, 4)}
+    corrected = cases.save_exam(examine(exam().views, "left", regions=drawn), "A")
+    cases.save_exam(exam(), "A")
+    assert cases.get_case("A").exam_number == corrected
+
+
 def test_one_recording_cannot_show_two_children(tmp_path):
     path = film(tmp_path / "child.seq")
     number = cases.save_exam(analyse(path, "left"), "A", [path])
