@@ -163,7 +163,11 @@ class MainWindow(QMainWindow):
         page = getattr(import_module(f".{name}.page", __package__), _LATER_PAGES[name])
         self.pages[name] = page(self.context)
         self._stack.addWidget(self.pages[name])
-        self.show_page(name)
+        # Building and first showing a page are each slow, so the window answers in between.
+        QTimer.singleShot(5, self, self._show_chosen_page)
+
+    def _show_chosen_page(self) -> None:
+        self.show_page(next(name for name, go in self.page_actions.items() if go.isChecked()))
 
     def _announce(self, words: str) -> None:
         self.statusBar().showMessage(f"  {words}", _MESSAGE_MS)

@@ -206,7 +206,7 @@ def test_other_pages_are_built_on_demand_and_shield_the_exam_from_keys(user, cli
     for name in ("cases", "model"):
         user.press(name.capitalize())
         user.wait_for(lambda name=name: name in user.window.pages)
-        assert user.window.pages[name].isVisible()
+        user.wait_for(user.window.pages[name].isVisible)
         user.keys("Ctrl+R")
     user.press("Exam")
     assert user.session.shown_exam.injured == "left"
