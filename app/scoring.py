@@ -112,12 +112,13 @@ def _spread(exam: Exam, place: Placement, reference_c: float | None, score: floa
     average = exam.views[place.view]
 
     def rescore(trials: list[tuple[Image, Region]]) -> tuple[float, float]:
-        scores = [score]
+        rows = []
         for picture_c, region in trials:
             usable = region.mask(picture_c.shape) & average.skin
             cells = cut_cells(picture_c, usable, recipe=exam.recipe)
             if features := cell_statistics(cells, reference_c=reference_c):
-                scores.append(float(exam.model.score([_row(exam.model, features)])[0]))
+                rows.append(_row(exam.model, features))
+        scores = [score, *(exam.model.score(rows).tolist() if rows else ())]
         return min(scores), max(scores)
 
     step = SPREAD_SHIFT_PX

@@ -72,7 +72,7 @@ def average_recording(
         for number, tracker in enumerate(trackers)
     )
     picture_c, gap_c = _compose(samples_c[reference.frame], reference, limbs, halves)
-    skin = skin_mask(picture_c)
+    skin = skin_mask(picture_c, [limb.wrist for limb in limbs if limb.wrist])
     return Average(
         picture_c,
         None if gap_c is None else np.where(skin, cv2.patchNaNs(gap_c), 0).astype(np.float16),
