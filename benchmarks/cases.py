@@ -1,4 +1,4 @@
-"""A batch against single runs, and the Cases page with a large store.
+"""A batch against single runs, training on its cases, and the Cases page with a large store.
 
 The 40 recordings take 7.4 GB in the temporary folder while it runs.
 """
@@ -21,6 +21,7 @@ from wristscan.thermal.simulation import Scenario, Scene, write_cohort
 from wristscan.thermal.tracking import average_recording
 
 PAGE_TARGET_S = 0.3
+TRAINING_CASES, TRAINING_TARGET_S = 40, 5
 PROGRAM = [sys.executable, "-c", "from wristscan.app.cli.main import main; main()"]
 
 
@@ -54,6 +55,9 @@ def time_batch(folder: Path, recordings: int, frames: int, suffix: str) -> None:
     }.items():
         batch_s = command_s("batch", table, "--out", folder / "features.csv", *options)
         print(f"  {name:<29}{batch_s:6.2f} s   target: under {singles_s:.2f} s")
+    if recordings >= TRAINING_CASES:
+        train_s = command_s("train", "--store", "--keep")
+        print(f"  train and validate on them   {train_s:6.2f} s   target: {TRAINING_TARGET_S} s")
 
 
 def fill_store(count: int) -> None:
