@@ -1,6 +1,5 @@
 """The edge of a silhouette as evenly spaced points, and the digits along it."""
 
-import math
 from dataclasses import dataclass
 
 import cv2
@@ -107,12 +106,10 @@ def find_digits(outline: Outline, radius_px: float) -> list[Digit]:
     )
     digits = []
     for index in np.flatnonzero(found):
-        ends_xy = [
-            outline.points_xy.take(index + way * round(1.7 * steps), axis=0, mode="wrap")
-            for way in (1, -1)
-        ]
+        far = round(1.7 * steps)
+        ends_xy: Floats = outline.points_xy[np.array([index + far, index - far]) % len(reach)]
         tip_xy, direction_xy = outline.points_xy[index], unit(forward[index])
-        ratio = math.dist(*ends_xy) / radius_px / width[index]
+        ratio = float(length(ends_xy[0] - ends_xy[1])) / radius_px / width[index]
         straight = (tip_xy - np.mean(ends_xy, axis=0)) @ direction_xy > 1.3 * steps
         slender = bool(straight and 0.8 < ratio < 1.4)
         digits.append(Digit(tip_xy, direction_xy, width[index] * radius_px, slender))

@@ -63,8 +63,8 @@ def _with_cool_patches(silhouette: Silhouette) -> Pixels:
 
 def _without_tepid_shapes(silhouette: Silhouette, warm: Pixels, wrists: Sequence[Neck]) -> Pixels:
     """Drop handprints and scraps of sleeve: shapes that are nowhere warm and belong to no wrist."""
-    labels: Pixels
-    count, labels = cv2.connectedComponents(warm, connectivity=4)
+    count, numbered = cv2.connectedComponents(warm, connectivity=4)
+    labels = numbered.astype(np.intp)
     warm_c = silhouette.table_c + WARMEST * (silhouette.skin_c - silhouette.table_c)
     kept = np.bincount(labels[silhouette.picture_c > warm_c], minlength=count) > 0
     for wrist in wrists:
