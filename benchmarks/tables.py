@@ -76,7 +76,7 @@ def main(splits: int, sepsis_splits: int, jobs: int) -> None:
 
     print_table("Mean accuracy, with the paper's in brackets", accuracies)
     print_table("Mean AUC, which the paper does not give", areas)
-    print("\nThe paper's 1.00 on Haberman, Liver and Cryotherapy is no target: see the docs.")
+    print("\nThe paper's 1.00 on Haberman, Liver and Cryotherapy is no target: docs/evaluation.md.")
     across = analyse_variance(np.array(small_tables), list(MODEL_NAMES.values()))
     print_blocks(significance_blocks(across, "accuracy"))
 

@@ -66,7 +66,8 @@ def study(gap: float, rng: np.random.Generator) -> list[float]:
     for name in ("auc", "sensitivity", "specificity"):
         found = point.estimates.get(name, area)
         figures.append([found.value, truth[name], found.low <= truth[name] <= found.high])
-    return [*np.ravel(figures), area.low > 0.5]
+    overstated = truth["sensitivity"] < point.estimates["sensitivity"].low
+    return [*np.ravel(figures), overstated, area.low > 0.5]
 
 
 @click.command()
@@ -90,12 +91,12 @@ def main(studies: int) -> None:
     print(
         f"\n{studies} studies of {CASES} cases: reported / on new cases / interval held the truth"
     )
-    print("| Gap, SD | AUC | Sensitivity | Specificity | Called better than chance |")
+    print("| Gap, SD | AUC | Sensitivity | Specificity | Sensitivity overstated | Beat chance |")
     rng = np.random.default_rng(0)
     for gap in (0, 1.2, 2.5):
-        *means, better = np.mean([study(gap, rng) for _ in range(studies)], axis=0)
+        *means, overstated, better = np.mean([study(gap, rng) for _ in range(studies)], axis=0)
         cells = [f"{a:.3f} / {b:.3f} / {held:.0%}" for a, b, held in np.reshape(means, (3, 3))]
-        print(f"| {gap} | {' | '.join(cells)} | {better:.0%} |", flush=True)
+        print(f"| {gap} | {' | '.join(cells)} | {overstated:.1%} | {better:.0%} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from .metrics import measure
 
 TAIL = 0.025
 RESAMPLES = 2000
+_ROUNDING = 1e-9
 _Z = float(ndtri(1 - TAIL))
 
 
@@ -45,14 +46,16 @@ def json_number(value: float) -> float | None:
 
 
 def exact_interval(successes: float, trials: float) -> Estimate:
-    """Give a proportion with its Clopper-Pearson interval."""
+    """Give a proportion with its Clopper-Pearson interval.
+
+    A mean count that is not whole takes each limit from the whole count on that side of it.
+    """
     if not trials:
         return UNDEFINED
-    successes = min(successes, trials)  # mean counts carry rounding errors
-    failures = trials - successes
-    low = betaincinv(successes, failures + 1, TAIL) if successes > 0 else 0.0
-    high = betaincinv(successes + 1, failures, 1 - TAIL) if failures > 0 else 1.0
-    return Estimate(successes / trials, float(low), float(high))
+    fewest, most = math.floor(successes + _ROUNDING), math.ceil(successes - _ROUNDING)
+    low = betaincinv(fewest, trials - fewest + 1, TAIL) if fewest > 0 else 0.0
+    high = betaincinv(most + 1, trials - most, 1 - TAIL) if most < trials - _ROUNDING else 1.0
+    return Estimate(min(successes / trials, 1.0), float(low), float(high))
 
 
 def wilson_interval(successes: float, trials: float) -> Estimate:

@@ -48,6 +48,11 @@ def test_proportion_intervals_match_scipy(successes, failures):
             assert (found.low, found.high) == pytest.approx(tuple(expected), abs=1e-8)
 
 
+def test_a_mean_count_gets_the_limits_of_the_whole_counts_round_it():
+    found = exact_interval(19.4, 20)
+    assert (found.value, found.low, found.high) == (0.97, exact_interval(19, 20).low, 1)
+
+
 def test_the_bootstrap_drops_and_counts_undefined_resamples():
     found = bootstrap_intervals(PAPER_LABELS, PAPER_SCORES)
     assert (found["accuracy"].low, found["accuracy"].high) == (0.625, 1)
