@@ -34,7 +34,7 @@ from .cases.rows import (
     without_score,
 )
 from .cases.saving import PreparedView, prepare_views, save_prepared
-from .cases.settings import is_blinded, store_path
+from .cases.settings import is_blinded
 from .errors import USER_ERRORS, InputError, describe_error
 from .exam import Exam
 from .exam_model import check_exam_model
@@ -139,7 +139,7 @@ def _check_outputs(batch: Batch, entries: Sequence[Entry]) -> None:
     inputs = [batch.table, *(path for e in entries for path in (*e.recordings, e.roi))]
     check_table_output(batch.out, *inputs)
     if batch.sheet:
-        check_output(batch.sheet, store_path(), *inputs)
+        check_output(batch.sheet, *inputs)
         if batch.sheet.suffix.lower() != ".pdf" or batch.sheet.resolve() == batch.out.resolve():
             raise InputError("The contact sheet needs a name of its own that ends in .pdf.")
     for path in filter(None, (batch.out, batch.sheet)):

@@ -57,7 +57,8 @@ def build_model(scenarios: Sequence[Scenario], seed: int) -> Steps[FuzzyModel]:
                 fractured.append(scenario.injury == "fracture")
             yield done / len(scenarios)
     table = np.array(rows)
-    classifier = AnfisClassifier(method="shrunk", n_rules=9, random_state=seed)
+    # All three features have long tails, which would otherwise take most of the rules.
+    classifier = AnfisClassifier(method="shrunk", n_rules=9, log_skewed=True, random_state=seed)
     return replace(
         classifier.fit(table[:, :-1], fractured).model_,
         name="Demonstration ANFIS",

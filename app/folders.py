@@ -11,6 +11,11 @@ def data_folder() -> Path:
     return Path(os.environ.get("WRISTSCAN_HOME") or platformdirs.user_data_dir("wristscan", False))
 
 
+def recent_files_path() -> Path:
+    """The window's recent files. Their names may be children's, so a withdrawal deletes it."""
+    return data_folder() / "recent.ini"
+
+
 def make_data_folder() -> Path:
     """Create the folder, for this user alone."""
     folder = data_folder()

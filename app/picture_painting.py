@@ -63,7 +63,7 @@ def paint_view(
         injured = side == exam.injured
         words = f"{side.upper()} · INJURED" if injured else side.upper()
         size = QFontMetricsF(painter.font()).size(0, words) + QSizeF(text_px, text_px / 3)
-        taken.append(_place_label(size, outline.boundingRect(), frame, taken))
+        taken.append(place_label(size, outline.boundingRect(), frame, taken))
         painter.setPen(QPen(_DARK, text_px / 14))
         painter.setBrush(QColor(INJURED_COLOUR if injured else OTHER_COLOUR))
         painter.drawRoundedRect(taken[-1], text_px / 4, text_px / 4)
@@ -110,7 +110,7 @@ def _mark_cells(painter: QPainter, reading: Reading, to_frame: QTransform) -> No
         painter.drawRect(to_frame.mapRect(QRectF(x - 0.5, y - 0.5, CELL_PX, CELL_PX)))
 
 
-def _place_label(size: QSizeF, region: QRectF, frame: QRectF, taken: list[QRectF]) -> QRectF:
+def place_label(size: QSizeF, region: QRectF, frame: QRectF, taken: list[QRectF]) -> QRectF:
     """Put a label beside its own region, in the picture, and over as little else as it can."""
     gap = size.height() / 4
     across, down = (region.width() + size.width()) / 2, (region.height() + size.height()) / 2

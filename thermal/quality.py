@@ -15,6 +15,8 @@ from .wrist import Side
 
 ENOUGH_FRAMES = 30  # or half of a shorter clip
 COLDEST_SKIN_C = 26.0
+ICED_PATCH_C = 24.0
+ICED_PATCH_SHARE = 0.1  # of the region's skin
 WARMEST_SKIN_C = 41.0
 ICED_DIFFERENCE_C = 3.0  # healthy sides differ by under 0.5, and an injury warms
 MAX_UNMEASURED_PX = 16  # a few dead pixels cost only their own cells
@@ -59,31 +61,23 @@ def check_surface(side: Side, average: Average, region: Region) -> NoResult | No
             "record again.",
         )
     skin_c = average.picture_c[inside & average.skin]
-    if skin_c.size < CELL_PX**2:
+    has_skin = skin_c.size >= CELL_PX**2
+    if has_skin and (problem := _check_warmth(side, skin_c)):
+        return problem
+    if find_covering(average.picture_c, average.skin, region):
+        return NoResult(
+            "covered",
+            f"Something covers part of the {side} wrist's region, such as a watch, band, sleeve "
+            "or splint.",
+            "Uncover the wrist if that is safe, let the skin settle, and record again. A splint "
+            "that the child needs stays on.",
+            drawing_helps=True,
+        )
+    if not has_skin:
         return NoResult(
             "no-skin",
             f"There is no bare skin in the {side} wrist's region.",
             "Move the region onto the wrist.",
-            drawing_helps=True,
-        )
-    if skin_c.mean() < COLDEST_SKIN_C:
-        return _cold_skin(
-            f"The {side} wrist is at {skin_c.mean():.1f} °C, and skin below "
-            f"{COLDEST_SKIN_C:.0f} °C is too cold to measure."
-        )
-    if (skin_c > WARMEST_SKIN_C).sum() > MAX_UNMEASURED_PX:
-        return NoResult(
-            "too-warm",
-            f"The {side} wrist's region reaches {skin_c.max():.1f} °C, which is warmer than skin.",
-            "Remove any heat pack or lamp, check the emissivity and the unit, and record again.",
-        )
-    if find_covering(average.picture_c, average.skin, region):
-        return NoResult(
-            "covered",
-            f"Something cold lies in the {side} wrist's region: a watch, band, sleeve or splint, "
-            "or a patch chilled by ice.",
-            "Uncover the wrist if that is safe, let the skin settle, and record again. A splint "
-            "that the child needs stays on.",
             drawing_helps=True,
         )
     blur_px = edge_blur_px(average.picture_c, average.skin, inside)
@@ -93,6 +87,25 @@ def check_surface(side: Side, average: Average, region: Region) -> NoResult | No
             f"The {side} wrist is out of focus: its edge is blurred by {blur_px:.1f} pixels, and "
             f"the limit is {MAX_EDGE_BLUR_PX:.1f}.",
             "Focus the camera on the wrists and record again.",
+        )
+    return None
+
+
+def _check_warmth(side: Side, skin_c: Image) -> NoResult | None:
+    if skin_c.mean() < COLDEST_SKIN_C:
+        return _cold_skin(
+            f"The {side} wrist is at {skin_c.mean():.1f} °C, and skin below "
+            f"{COLDEST_SKIN_C:.0f} °C is too cold to measure."
+        )
+    if (skin_c < ICED_PATCH_C).mean() > ICED_PATCH_SHARE:
+        return _cold_skin(
+            f"Part of the {side} wrist is below {ICED_PATCH_C:.0f} °C, as it is after ice."
+        )
+    if (skin_c > WARMEST_SKIN_C).sum() > MAX_UNMEASURED_PX:
+        return NoResult(
+            "too-warm",
+            f"The {side} wrist's region reaches {skin_c.max():.1f} °C, which is warmer than skin.",
+            "Remove any heat pack or lamp, check the emissivity and the unit, and record again.",
         )
     return None
 

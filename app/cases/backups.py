@@ -49,7 +49,7 @@ class Restored(NamedTuple):
 
 def back_up(path: Path, *, overwrite: bool = False) -> int:
     """Copy the store, even while it is in use, for this user alone. Counts its cases."""
-    check_output(path, store_path())
+    check_output(path)
     if path.exists() and not overwrite:
         raise InputError(f"{path} exists. Choose a new name, so that no earlier backup is lost.")
     _require(store_path(), "There is no case store yet, so there is nothing to back up.")

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..folders import data_folder
+from ..folders import data_folder, recent_files_path
 from .database import Database, StoreError, connected, log, reading, writing
 from .listing import case_row
 from .settings import batch_folder, store_path
@@ -27,6 +27,7 @@ def withdraw(study_id: str) -> list[str]:
     for folder in (batch_folder(), *data_folder().glob(f"{STAGING}*")):
         if folder.exists():
             shutil.rmtree(folder)
+    recent_files_path().unlink(missing_ok=True)
     for unfinished in data_folder().glob(f"{SET_ASIDE}*.part*"):
         unfinished.unlink()
     for copy in sorted(data_folder().glob(f"{SET_ASIDE}*.sqlite")):

@@ -8,7 +8,6 @@ from ..outputs import check_output
 from ..tables import write_csv
 from .database import log, writing
 from .rows import RESULT_COLUMNS, case_rows
-from .settings import store_path
 
 _CODE = "A random code for the child, the same in every export. Only the site can trace it."
 _STUDY_ID = "The child's study ID."
@@ -40,7 +39,7 @@ def check_table_output(path: Path, *inputs: Path | None) -> None:
         raise InputError(
             f"The table is written as CSV, so end its name in .csv, not {path.suffix}."
         )
-    check_output(path, store_path(), *inputs)
+    check_output(path, *inputs)
 
 
 def export_cases(path: Path, *, study_ids: bool = False) -> int:

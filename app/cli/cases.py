@@ -159,7 +159,6 @@ def show(study_id: str, as_json: bool) -> None:
 @_json_option
 def reopen(study_id: str, number: int | None, report: Path | None, as_json: bool) -> None:
     """Work out a saved exam again, and show its rules. The recording is not needed."""
-    from ..cases.settings import store_path
     from ..errors import InputError
     from ..outputs import check_output
     from .exam_text import describe_exam
@@ -173,7 +172,7 @@ def reopen(study_id: str, number: int | None, report: Path | None, as_json: bool
     if report:
         from ..report import write_report
 
-        check_output(report, store_path())
+        check_output(report)
         write_report(exam, report, study_id=case.study_id, blinded=case.hidden)
     if as_json:
         print_json(exam.to_json(blinded=case.hidden))

@@ -145,10 +145,9 @@ def go_back() -> None:
 @click.argument("out", type=_PATH)
 def export_model(number: int, out: Path) -> None:
     """Write a stored model to a file."""
-    from ..cases.settings import store_path
     from ..outputs import check_output
 
-    check_output(out, store_path())
+    check_output(out)
     cases.get_model(number).save(out)
     click.echo(f"Wrote {out}.")
 

@@ -58,6 +58,13 @@ def test_no_output_replaces_a_recording(child, tmp_path, option):
         assert target.read_bytes() == before
 
 
+def test_no_output_replaces_the_case_store(child, private_home):
+    cases.set_blinded(True)
+    store = private_home / "cases.sqlite"
+    assert run("analyse", child, "--injured", "left", "--save-average", store).exit_code == 1
+    assert cases.is_blinded()
+
+
 def test_exit_statuses(child, tmp_path):
     assert run("analyse", child).exit_code == 2
     finish(write_recording(Scene(Scenario(frames=2, fault="empty")), tmp_path / "table.seq"))

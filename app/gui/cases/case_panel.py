@@ -17,7 +17,6 @@ from ...cases.records import (
     describe_outcome,
     local_time,
 )
-from ...cases.settings import store_path
 from ...exam_model import RESEARCH_USE
 from ...outputs import check_output
 from ...report import write_report
@@ -239,7 +238,7 @@ class CasePanel(Card):
             return
 
         def write() -> None:
-            check_output(path, store_path())
+            check_output(path)
             exam, hidden = cases.open_exam(case.exam_number), cases.score_is_hidden(case.study_id)
             write_report(exam, path, study_id=case.study_id, blinded=hidden)
 

@@ -9,7 +9,7 @@ from ....thermal.region import Region
 from ....thermal.wrist import Side
 from ...exam import Reading
 from ...picture import INJURED_COLOUR, OTHER_COLOUR
-from ...picture_painting import _place_label as place_label
+from ...picture_painting import place_label
 from . import overlay, shaping
 from .canvas import Canvas
 from .session import Session

@@ -14,6 +14,7 @@ from wristscan.app import InputError, cases
 from wristscan.app.cases.database import StoreError, writing
 from wristscan.app.cases.pictures import pack
 from wristscan.app.cases.settings import store_path
+from wristscan.app.folders import recent_files_path
 
 from .children import bytes_under, exam, other_model
 
@@ -137,6 +138,7 @@ def test_a_withdrawn_child_leaves_no_trace(tmp_path, private_home):
     cases.set_outcome("LEAVES-77", cases.FRACTURE, "greenstick")
     cases.back_up(tmp_path / "backup")
     cases.restore(tmp_path / "backup")  # which sets a copy of the store aside
+    recent_files_path().write_text("recent_files=/card/LEAVES-77.seq")
     arrays = pack(secret.views[0]).arrays
     traces = [b"LEAVES-77", b"leaves-77", b"MISTYPED", b"greenstick", b"7.125", arrays[9000:9040]]
     traces.append(repr(secret.features["std"]).encode())
