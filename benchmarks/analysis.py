@@ -62,7 +62,7 @@ def bare_decode_s(path: Path) -> float:
             for _ in pool.map(imagecodecs.jpegls_decode, streams):
                 pass
 
-    return best_s(decode, runs=3)
+    return statistics.median(best_s(decode, runs=1) for _ in range(RUNS))
 
 
 def compare(folder: Path, motion: str) -> None:
