@@ -21,7 +21,7 @@ def settle(user):
 
 def go_to_cases(user):
     user.press("Cases")
-    user.wait_for(lambda: "cases" in user.window.pages)
+    user.wait_for(lambda: "cases" in user.window.pages and user.window.pages["cases"].isVisible())
     settle(user)
     return user.window.pages["cases"]
 
