@@ -51,6 +51,13 @@ class Average:
     reference_frame: int
     info: RecordingInfo
 
+    def __post_init__(self) -> None:
+        # Every exam of this recording shares these arrays.
+        poses = (limb.poses for limb in self.limbs)
+        for array in (self.picture_c, self.half_gap_c, self.skin, self.zones, *poses):
+            if array is not None:
+                array.setflags(write=False)
+
     @property
     def is_still(self) -> bool:
         return self.info.frames == 1
