@@ -27,6 +27,10 @@ class Reference:
     agreeing: int  # sample frames that are sound for the least lucky limb
     follows_camera: bool  # there is no limb, so the one tracker follows the whole picture
 
+    @property
+    def is_sharp(self) -> bool:
+        return not any(tracker.reference_is_smeared for tracker in self.trackers)
+
     def start_pose(self, number: int, frame: int) -> Floats:
         poses = self.known_poses[number]
         return poses[min(poses, key=lambda sample: abs(sample - frame))]
@@ -37,15 +41,15 @@ def choose_reference(
 ) -> Reference:
     """Take the first good candidate. Drawn regions have no say: their coordinates depend on it."""
     smalls_c = {frame: shrink(picture_c) for frame, picture_c in samples_c.items()}
-    tried = []
+    tried, majority = [], len(samples_c) / 2
     for frame in _rank(samples_c, smalls_c)[:CANDIDATES]:
         anatomy = find_anatomy(samples_c[frame])
         reference = _prepare(frame, samples_c, times_s, smalls_c[frame], anatomy, ())
         tried.append((reference, anatomy))
-        if len(anatomy.wrists) >= 2 and reference.agreeing > len(samples_c) / 2:
+        if len(anatomy.wrists) >= 2 and reference.is_sharp and reference.agreeing > majority:
             break
     reference, anatomy = max(
-        tried, key=lambda t: (t[0].agreeing > 1, len(t[1].wrists), t[0].agreeing)
+        tried, key=lambda t: (t[0].agreeing > 1, len(t[1].wrists), t[0].is_sharp, t[0].agreeing)
     )
     if not drawn:
         return reference

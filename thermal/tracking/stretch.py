@@ -59,7 +59,7 @@ class Stretch:
             if fault := tracker.fault(matches, frame):
                 self.dropped[number][frame] = fault
             else:
-                self.sums[number].add_frame(frame_c, matches[frame].pose, tracker.target.pivot_xy)
+                self.sums[number].add_frame(frame_c, matches[frame], tracker.target.pivot_xy)
 
 
 def join_ends(stretches: Iterator[Stretch]) -> Iterator[Stretch]:

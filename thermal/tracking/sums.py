@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Image, Point
 from ..average import pose_matrix, resample
-from .template import sampling_blur_px2
+from .template import Match, sampling_blur_px2
 
 Box: TypeAlias = tuple[int, int, int, int]  # left, top, width, height
 # About a wrist's centre: a turn gives each part of it a different sampling phase.
@@ -21,29 +21,38 @@ class Sum:
     def __init__(self, box: Box, dtype: type[np.floating] = np.float64) -> None:
         self.box = box
         self.frames = 0
+        self.levels_c = 0.0
         self.total_c = np.zeros(box[:1:-1], dtype)
         self.missed: np.ndarray = np.zeros(
             box[:1:-1], np.uint8 if dtype is np.float32 else np.int32
         )
 
-    def add_frame(self, frame_c: Image, pose: Floats, pivot_xy: Point) -> None:
+    def add_frame(self, frame_c: Image, match: Match, pivot_xy: Point) -> None:
         """Add one of at most 255 frames to a single-precision sum."""
-        aligned_c = resample(frame_c, pose, pivot_xy, self.box)
+        aligned_c = resample(frame_c, match.pose, pivot_xy, self.box)
         self.missed += np.isnan(aligned_c).view(np.uint8)
-        self.total_c += cv2.patchNaNs(aligned_c)
+        self.total_c += cv2.patchNaNs(aligned_c, match.level_c)
+        self.levels_c += match.level_c
         self.frames += 1
 
     def add_sum(self, other: "Sum") -> None:
         self.total_c += other.total_c
         self.missed += other.missed
+        self.levels_c += other.levels_c
         self.frames += other.frames
 
 
 def mean_of(sums: Sequence[Sum]) -> Image:
-    """Divide out some sums of one box. A pixel that no frame measured is NaN."""
+    """Divide out some sums of one box. A pixel that no frame measured is NaN.
+
+    A pixel near the frame's edge is seen only at times, so the frames' levels are taken out and
+    their mean put back. Else a step after a shutter pause would leave a seam.
+    """
     counts = sum(part.frames - part.missed for part in sums)
-    with np.errstate(invalid="ignore"):
-        return np.divide(sum(part.total_c for part in sums), counts).astype(np.float32)
+    levels_c, frames = sum(part.levels_c for part in sums), sum(part.frames for part in sums)
+    levelled_c = sum(part.total_c for part in sums) - levels_c
+    mean_c = np.where(counts, levelled_c / np.maximum(counts, 1), np.nan) + levels_c / frames
+    return mean_c.astype(np.float32)
 
 
 def undo_sampling_blur(mean_c: Image, poses: Floats, pivot_xy: Point) -> Image:

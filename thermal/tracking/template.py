@@ -29,6 +29,7 @@ class Match:
     """How one frame compares with the template, once aligned."""
 
     pose: Floats  # as in ``Limb.poses``
+    level_c: float  # how much warmer the frame is
     misfit_c: float  # RMS of what no shift, turn, level step or blur explains
     blur_px2: (
         Floats  # (xx, xy, yy) covariance of the blur that the frame has and the template lacks
@@ -90,7 +91,9 @@ class Template:
             return
         arms_xy = points_xy[fitted] - pivot_xy
         self.reach_px = float(np.sqrt((arms_xy**2).sum(axis=1).mean()))
-        self.slope_c_per_px = float(np.sqrt(np.mean(slope[fitted] ** 2)))
+        limb_share = np.maximum(1 - table_share[rows[fitted], cols[fitted]], 0.1)
+        self._misfit_weights = limb_share**4 / (limb_share**4).sum()
+        self.slope_c_per_px = math.sqrt(slope[fitted] ** 2 @ self._misfit_weights)
         self._lost_c = min(
             LOST_SHARE * float(smooth_c[area[box] & sound].std()),
             SKIN_TOLERANCE_C + LOST_PX * self.slope_c_per_px,
@@ -144,12 +147,12 @@ class Template:
         blur_px2 = self._blur_solver @ fitted_c
         fitted_c -= (self._pose_solver @ fitted_c) @ self._effects
         change_c[unseen] = 0
-        misfit_c = math.sqrt(fitted_c @ fitted_c / seen)
+        misfit_c = math.sqrt(fitted_c**2 @ self._misfit_weights * self._fitted / seen)
         if not misfit_c < self._lost_c:
             return None
         changed = np.count_nonzero(np.abs(change_c[self._watch_from :]) > self._tolerance_c)
         changed_share = changed / max(len(self._tolerance_c), 1)
-        return Match(np.array([dx, dy, turn_deg]), misfit_c, blur_px2, changed_share)
+        return Match(np.array([dx, dy, turn_deg]), level_c, misfit_c, blur_px2, changed_share)
 
 
 def sampling_blur_px2(points_xy: np.ndarray) -> np.ndarray:

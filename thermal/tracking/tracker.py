@@ -16,7 +16,7 @@ SMEARED = "smeared by a quick movement"
 COVERED = "something passed in front of the wrist"
 BENT = "the wrist changed its shape"
 
-UNMOVED = Match(np.zeros(3), 0.0, np.zeros(3), 0.0)  # the reference against itself
+UNMOVED = Match(np.zeros(3), 0.0, 0.0, np.zeros(3), 0.0)  # the reference against itself
 
 SPEED_FLOOR_PX = 2.0  # a frame; the detector takes about half a frame to respond
 SPEED_RATIO = 1.5  # to the clip's usual speed, which matters in a short hand-held clip
@@ -70,6 +70,11 @@ class Tracker:
         path = {**matches, reference_frame: UNMOVED}
         speeds = [[self._speed_px(path, *pair)] for pair in pairwise(sorted(path))]
         self._max_speed_px = max(SPEED_FLOOR_PX, SPEED_RATIO * _low_median(speeds)[0])
+
+    @property
+    def reference_is_smeared(self) -> bool:
+        """Tell whether most sample frames were clearly sharper than the reference."""
+        return self._usual_misfit_c > 0 and self._exceeds(-self._usual_blur_px2, SPEED_FLOOR_PX)
 
     def fault(self, matches: Mapping[int, Match], frame: int) -> str | None:
         """Say why a frame must stay out of this limb's average, given its neighbours' matches."""

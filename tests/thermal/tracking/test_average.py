@@ -183,6 +183,22 @@ def test_the_halves_differ_by_a_planted_warming():
     assert average.half_gap_c[inside].astype(float).mean() == pytest.approx(-0.1, abs=0.002)
 
 
+def test_a_level_step_leaves_no_seam_where_the_limb_left_the_frame():
+    still_c = Scene(Scenario(seed=49, frames=1)).clean_c(0)
+    for before_c, after_c in ((still_c[:-8], still_c[8:]), (still_c[8:], still_c[:-8])):
+        average = average_of(Frames([before_c] * 8 + [after_c + 0.3] * 3))
+        expected_c = (before_c if average.reference_frame < 8 else after_c) + 0.3 * 3 / 11
+        assert np.abs(average.picture_c - expected_c)[average.skin].max() < 0.02
+
+
+def test_a_frame_smeared_on_one_hand_is_not_the_reference():
+    scene = Scene(Scenario(seed=50, frames=9, motion="still"))
+    frames_c = frames_of(scene)
+    first_choice = average_of(Frames(frames_c)).reference_frame
+    frames_c[first_choice][:, :320] = cv2.blur(frames_c[first_choice], (1, 3))[:, :320]
+    assert average_of(Frames(frames_c)).reference_frame != first_choice
+
+
 @settings(max_examples=25)
 @given(
     rows=st.integers(1, 70),
