@@ -1,6 +1,7 @@
 """The adaptive neuro-fuzzy inference system of the wrist injury study."""
 
 from collections.abc import Generator, Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ MAX_DESIGN_SIZE = 100_000_000  # distinct rows times coefficients
 MAX_EQUATIONS = 5000  # in one linear solve: the fewer of those two
 
 
+@dataclass(eq=False, repr=False)
 class AnfisClassifier(FuzzyClassifier):
     """First-order Sugeno rules with Gaussian sets.
 
@@ -62,36 +64,20 @@ class AnfisClassifier(FuzzyClassifier):
 
     _model_name = "ANFIS"
 
-    def __init__(
-        self,
-        method: str = "shrunk",
-        *,
-        n_rules: int = 9,
-        init: str = "kmeans",
-        layout: str = "scatter",
-        sigma: float | str = 0.3,
-        max_epochs: int | None = None,
-        target_mse: float | None = TARGET_MSE,
-        learning_rate: float = LEARNING_RATE,
-        train_widths: bool = False,
-        penalty: float | None = None,
-        log_skewed: bool = False,
-        class_weight: Any = None,
-        random_state: Any = 0,
-    ) -> None:
-        self.method = method
-        self.n_rules = n_rules
-        self.init = init
-        self.layout = layout
-        self.sigma = sigma
-        self.max_epochs = max_epochs
-        self.target_mse = target_mse
-        self.learning_rate = learning_rate
-        self.train_widths = train_widths
-        self.penalty = penalty
-        self.log_skewed = log_skewed
-        self.class_weight = class_weight
-        self.random_state = random_state
+    method: str = "shrunk"
+    _: KW_ONLY
+    n_rules: int = 9
+    init: str = "kmeans"
+    layout: str = "scatter"
+    sigma: float | str = 0.3
+    max_epochs: int | None = None
+    target_mse: float | None = TARGET_MSE
+    learning_rate: float = LEARNING_RATE
+    train_widths: bool = False
+    penalty: float | None = None
+    log_skewed: bool = False
+    class_weight: Any = None
+    random_state: Any = 0
 
     def check_settings(self) -> None:
         self._require_choice("method", METHODS)

@@ -1,7 +1,7 @@
 """The fuzzy neural network whose output weights a Grey Wolf Optimizer finds."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ PENALTIES = (0.1, 1.0, 10.0, 100.0)
 MAX_STRENGTHS = 30_000_000  # distinct rows times rules
 
 
+@dataclass(eq=False, repr=False)
 class GwoFnnClassifier(FuzzyClassifier):
     """A grid of fuzzy sets, one logic neuron for each cell, and a sigmoid of their weighted sum.
 
@@ -62,36 +63,20 @@ class GwoFnnClassifier(FuzzyClassifier):
 
     _model_name = "GWO-FNN"
 
-    def __init__(
-        self,
-        neuron: str = "or",
-        *,
-        n_sets: int = 4,
-        max_rules: int = 1024,
-        solver: str = "gwo",
-        n_wolves: int = 20,
-        max_iter: int = 200,
-        bound: float | None = None,
-        greedy: bool = True,
-        penalty: float | None = None,
-        prune: float | None = None,
-        log_skewed: bool = False,
-        class_weight: Any = None,
-        random_state: Any = 0,
-    ) -> None:
-        self.neuron = neuron
-        self.n_sets = n_sets
-        self.max_rules = max_rules
-        self.solver = solver
-        self.n_wolves = n_wolves
-        self.max_iter = max_iter
-        self.bound = bound
-        self.greedy = greedy
-        self.penalty = penalty
-        self.prune = prune
-        self.log_skewed = log_skewed
-        self.class_weight = class_weight
-        self.random_state = random_state
+    neuron: str = "or"
+    _: KW_ONLY
+    n_sets: int = 4
+    max_rules: int = 1024
+    solver: str = "gwo"
+    n_wolves: int = 20
+    max_iter: int = 200
+    bound: float | None = None
+    greedy: bool = True
+    penalty: float | None = None
+    prune: float | None = None
+    log_skewed: bool = False
+    class_weight: Any = None
+    random_state: Any = 0
 
     def check_settings(self) -> None:
         self._require_choice("neuron", NEURONS)

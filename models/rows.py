@@ -11,7 +11,9 @@ from .wording import one_line
 
 
 def checked_rows(rows: Any, names: Sequence[str]) -> Floats:
-    """(n, features) from an array, one row, or a DataFrame, Series or mapping with the names."""
+    """(n, features) from an array, one row, a DataFrame, a Series, or mappings with the names."""
+    if isinstance(rows, list | tuple) and isinstance(next(iter(rows), None), Mapping):
+        return np.vstack([checked_rows(row, names) for row in rows])
     if hasattr(rows, "keys") or hasattr(rows, "columns"):
         present = set(rows.keys() if hasattr(rows, "keys") else rows.columns)
         # A DataFrame with numbered columns gave the model no names either.

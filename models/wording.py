@@ -99,12 +99,11 @@ def summary_by_push(fired: Sequence[FiredRule], positive: bool, classes: Sequenc
 
 def summary_by_cases(fired: Sequence[FiredRule], positive: bool, classes: Sequence[str]) -> str:
     """For a GWO-FNN, where the sign of one rule's push changes with the seed."""
-    best = fired[0]
-    link = ";" if best.label == classes[positive] else ", although"
-    return (
-        f"{_side(positive)}{link} the training cases under the best-fitting rule, "
-        f"“{best.text}”, lean {leaning(best.label)}."
-    )
+    side = classes[positive]
+    best = next((rule for rule in fired if rule.label == side), None)
+    if best is None:
+        return f"{_side(positive)}."
+    return f"{_side(positive)}; the best-fitting rule that leans toward {side} is “{best.text}”."
 
 
 def leaning(label: str | None) -> str:

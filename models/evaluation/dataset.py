@@ -55,7 +55,7 @@ def check_dataset(data: Dataset, positive: str = "positive", negative: str = "ne
     positives, negatives = data.count_subjects(data.labels), data.count_subjects(~data.labels)
     if len(data) and not (positives and negatives):
         raise ModelError(
-            f"All {len(data):,} usable cases have one outcome, "
+            f"The usable cases, {len(data):,} in all, have one outcome, "
             f"“{positive if positives else negative}”. A model needs cases of both outcomes."
         )
     if min(positives, negatives) < MIN_PER_CLASS:

@@ -138,10 +138,18 @@ def test_pruning_drops_look_alikes_and_keeps_the_accuracy():
     assert (model.covers(test) == whole.model_.covers(test)).all()
 
 
-def test_the_summary_owns_up_when_the_best_rule_disagrees():
+@pytest.mark.parametrize("threshold", [1e-12, 1 - 1e-12])
+def test_the_summary_names_the_best_rule_on_the_scores_own_side(threshold):
+    rows, y = wrists()
+    model = replace(GwoFnnClassifier().fit(rows, y).model_, threshold=threshold)
+    told = model.explain(rows[rows[:, 0].argmax()])
+    side = model.class_labels[threshold < 0.5]
+    best = max((rule for rule in told.rules if rule.label == side), key=lambda rule: rule.firing)
+    assert told.summary.endswith(f"leans toward {side} is “{best.text}”.")
+
+
+def test_rows_may_be_a_list_of_mappings():
     rows, y = wrists()
     model = GwoFnnClassifier().fit(rows, y).model_
-    high = rows[rows[:, 0].argmax()]
-    assert "although" not in model.explain(high).summary
-    summary = replace(model, threshold=1 - 1e-12).explain(high).summary
-    assert summary.startswith("The score is below the threshold, although")
+    records = [dict(zip(model.feature_names[::-1], row[::-1], strict=True)) for row in rows]
+    assert np.array_equal(model.predict_proba(records), model.predict_proba(rows))
