@@ -30,7 +30,7 @@ def load_regions(path: Path, injured: Side) -> dict[Side, Region]:
 
     named = [(name.strip().lower(), value) for name, value in entries]
     version = dict(named).get("version", FILE_VERSION)
-    if version != FILE_VERSION:
+    if version not in (FILE_VERSION, str(FILE_VERSION)):
         raise InputError(
             f"{path} has format version {version!r}, and this wristscan reads version "
             f"{FILE_VERSION}. Update wristscan."

@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from .cli.options import PATH, check_output_kind
+
 if TYPE_CHECKING:
     from .training_blocks import Report
     from .training_data import TrainingSet
 
-FILE = click.Path(path_type=Path)
 SEED = click.IntRange(0, 2**31 - 1)
 _CHOICES = ("target", "positive", "negative", "features", "group", "recipe")
 _OPTIONS = (
-    click.argument("table", type=FILE, required=False),
+    click.argument("table", type=PATH, required=False),
     click.option("--store", is_flag=True, help="Use the saved cases in place of a TABLE."),
     click.option("--target", metavar="COLUMN", help="The outcome.  [default: xray]"),
     click.option(
@@ -48,7 +49,7 @@ _OPTIONS = (
         help="Keep only the exams whose features were measured this way.",
     ),
     click.option(
-        "--report", type=FILE, metavar="OUT.html", help="Write every table and plot to one file."
+        "--report", type=PATH, metavar="OUT.html", help="Write every table and plot to one file."
     ),
     click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON."),
 )
@@ -63,13 +64,15 @@ class Job:
     report: Path | None
     as_json: bool
 
-    def check_outputs(self, *others: Path | None) -> None:
+    def check_outputs(self, *models: Path | None) -> None:
         from .errors import InputError
-        from .outputs import check_output
 
-        paths = [path for path in (self.report, *others) if path is not None]
-        for path in paths:
-            check_output(path, self.table)
+        if self.report:
+            is_short = self.report.suffix.lower() == ".htm"
+            check_output_kind(self.report, ".htm" if is_short else ".html", self.table)
+        for path in models:
+            check_output_kind(path, ".json", self.table)
+        paths = [path for path in (self.report, *models) if path is not None]
         if len({path.resolve() for path in paths}) < len(paths):
             raise InputError("The report and the model need different file names.")
         if self.report and self.report.suffix.lower() not in (".html", ".htm"):

@@ -58,6 +58,15 @@ class RecordingInfo:
     simulated: bool = False  # made by our simulator, not by a camera
 
 
+def frame_number(index: int, frames: int) -> int:
+    """Check an index, which may count from the end."""
+    if isinstance(index, slice):
+        raise TypeError("Ask for one frame at a time, by its number, or iterate.")
+    if not -frames <= index < frames:
+        raise IndexError(f"There is no frame {index}. They run from 0 to {frames - 1}.")
+    return index % frames
+
+
 class Recording(ABC):
     """Frames in degrees Celsius, read on demand. Several threads may read at once."""
 

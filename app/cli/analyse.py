@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from .options import PATH, check_output_kind, json_option, model_option, wrist_options
 from .read_options import read_options
 
 if TYPE_CHECKING:
@@ -12,33 +13,16 @@ if TYPE_CHECKING:
     from ...thermal.wrist import Side
 
 NO_RESULT_STATUS = 3
-_PATH = click.Path(path_type=Path, readable=False)
 
 
 @click.command("analyse")
-@click.argument("file", type=_PATH)
-@click.option(
-    "--injured",
-    required=True,
-    type=click.Choice(["left", "right"], case_sensitive=False),
-    help="The child's own injured side.",
-)
-@click.option("--other", type=_PATH, help="The uninjured wrist, if it was filmed apart.")
-@click.option("--roi", type=_PATH, help="A JSON file of regions, in place of the proposed ones.")
-@click.option(
-    "--model",
-    type=_PATH,
-    help="A model file. By default the active model, or else the embedded demonstration.",
-)
-@click.option(
-    "--swap-sides/--keep-sides",
-    default=None,
-    help="Say whether the picture is a mirror image. Needed only if the camera flags one.",
-)
-@click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
-@click.option("--report", type=_PATH, help="Write a one-page PDF.")
+@click.argument("file", type=PATH)
+@wrist_options
+@model_option
+@json_option
+@click.option("--report", type=PATH, help="Write a one-page PDF.")
 @click.option("--study-id", help="The study ID to print on the report.")
-@click.option("--save-average", type=_PATH, help="Write the averaged picture in °C, as .npy.")
+@click.option("--save-average", type=PATH, help="Write the averaged picture in °C, as .npy.")
 @click.option("--threads", type=click.IntRange(1, 256), help="By default one for each core.")
 @read_options
 def command(
@@ -62,12 +46,11 @@ def command(
     from ..analysis import analyse_steps
     from ..cases import active_model, is_blinded
     from ..errors import InputError
-    from ..outputs import check_output
     from .exam_text import describe_exam
     from .terminal import print_json, run_with_progress
 
-    for output in filter(None, (report, save_average)):
-        check_output(output, file, other, roi, model)
+    check_output_kind(report, ".pdf", file, other, roi, model)
+    check_output_kind(save_average, ".npy", file, other, roi, model)
     if report and save_average and report.resolve() == save_average.resolve():
         raise InputError(f"{report} is named for both the report and the average.")
     steps = analyse_steps(
@@ -83,11 +66,9 @@ def command(
     exam = run_with_progress(steps, "Aligning frames")
     blinded = is_blinded()
     if save_average:
-        import numpy as np
-        from boltons.fileutils import atomic_save
+        from ...thermal.formats.convert import save_picture
 
-        with atomic_save(str(save_average), overwrite_part=True) as stream:
-            np.save(stream, exam.injured_view.picture_c, allow_pickle=False)
+        save_picture(exam.injured_view.picture_c, exam.injured_view.info, save_average)
     if report:
         from ..report import write_report
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from .options import PATH, check_output_kind, model_option
 from .read_options import read_options
 
 if TYPE_CHECKING:
@@ -12,20 +13,15 @@ if TYPE_CHECKING:
     from ...thermal.recording import ReadSettings
 
 MAX_PROBLEMS_SHOWN = 20
-_PATH = click.Path(path_type=Path, readable=False)
 
 
 @click.command("batch")
-@click.argument("table", type=_PATH)
-@click.option("--out", required=True, type=_PATH, help="The CSV file to write.")
+@click.argument("table", type=PATH)
+@click.option("--out", required=True, type=PATH, help="The CSV file to write.")
 @click.option("--save", is_flag=True, help="Also put each exam and outcome in the case store.")
-@click.option("--sheet", type=_PATH, help="The contact sheet.  [default: OUT-regions.pdf]")
+@click.option("--sheet", type=PATH, help="The contact sheet.  [default: OUT-regions.pdf]")
 @click.option("--no-sheet", is_flag=True, help="Write no contact sheet.")
-@click.option(
-    "--model",
-    type=_PATH,
-    help="A model file. By default the active model, or else the embedded demonstration.",
-)
+@model_option
 @click.option(
     "--recipe",
     type=click.Choice(["averaged-grid", "single-grid"], case_sensitive=False),
@@ -59,14 +55,13 @@ def command(
     from ..cases.rows import ERROR, HIDDEN_NOTE
     from ..errors import InputError
     from ..exam_model import RESEARCH_USE, describe_training, embedded_model
-    from ..outputs import check_output
     from ..qt_start import start_without_screen
     from .cases_text import printable
     from .terminal import run_with_progress
 
     if sheet and no_sheet:
         raise click.UsageError("Give --sheet or --no-sheet, not both.")
-    check_output(out, model)
+    check_output_kind(out, ".csv", table, model)
     scorer = load_model(model) if model else active_model() or embedded_model()
     if not no_sheet:
         try:

@@ -9,13 +9,13 @@ import click
 from .. import cases
 from .analyse import NO_RESULT_STATUS
 from .cases_store import COMMANDS as STORE_COMMANDS
+from .options import PATH, check_output_kind, json_option, wrist_options
 from .read_options import read_options
 
 if TYPE_CHECKING:
     from ...thermal.recording import ReadSettings
     from ...thermal.wrist import Side
 
-_PATH = click.Path(path_type=Path, readable=False)
 _SORT_FIELDS = {
     "saved": "saved_at",
     "id": "study_id",
@@ -24,7 +24,6 @@ _SORT_FIELDS = {
     "score": "score",
     "age": "age_years",
 }
-_json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
 
 
 def _detail_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -58,7 +57,7 @@ for store_command in STORE_COMMANDS:
 @click.option("--awaiting", is_flag=True, help="Only those awaiting an X-ray outcome.")
 @click.option("--sort", type=click.Choice(list(_SORT_FIELDS)), help="[default: newest first]")
 @click.option("--reverse", is_flag=True, help="Turn the order round.")
-@_json_option
+@json_option
 def list_cases(search: str, awaiting: bool, sort: str | None, reverse: bool, as_json: bool) -> None:
     """List the cases, or those whose study ID contains SEARCH."""
     from ..cases.records import sort_cases
@@ -82,16 +81,8 @@ def list_cases(search: str, awaiting: bool, sort: str | None, reverse: bool, as_
 
 @command.command()
 @click.argument("study_id")
-@click.argument("file", type=_PATH)
-@click.option(
-    "--injured",
-    required=True,
-    type=click.Choice(["left", "right"], case_sensitive=False),
-    help="The child's own injured side.",
-)
-@click.option("--other", type=_PATH, help="The uninjured wrist, if it was filmed apart.")
-@click.option("--roi", type=_PATH, help="A JSON file of regions, in place of the proposed ones.")
-@click.option("--swap-sides/--keep-sides", default=None, help="As for 'wristscan analyse'.")
+@click.argument("file", type=PATH)
+@wrist_options
 @click.option("--correct-side", is_flag=True, help="The case was saved with the wrong side.")
 @_detail_options
 @read_options
@@ -137,7 +128,7 @@ def add(
 
 @command.command()
 @click.argument("study_id")
-@_json_option
+@json_option
 def show(study_id: str, as_json: bool) -> None:
     """Show a case, with every exam and score as it was given."""
     from dataclasses import asdict
@@ -155,12 +146,11 @@ def show(study_id: str, as_json: bool) -> None:
 @command.command()
 @click.argument("study_id")
 @click.option("--exam", "number", type=int, help="Which of the child's.  [default: the one in use]")
-@click.option("--report", type=_PATH, help="Write a one-page PDF.")
-@_json_option
+@click.option("--report", type=PATH, help="Write a one-page PDF.")
+@json_option
 def reopen(study_id: str, number: int | None, report: Path | None, as_json: bool) -> None:
     """Work out a saved exam again, and show its rules. The recording is not needed."""
     from ..errors import InputError
-    from ..outputs import check_output
     from .exam_text import describe_exam
     from .terminal import print_json
 
@@ -172,7 +162,7 @@ def reopen(study_id: str, number: int | None, report: Path | None, as_json: bool
     if report:
         from ..report import write_report
 
-        check_output(report)
+        check_output_kind(report, ".pdf")
         write_report(exam, report, study_id=case.study_id, blinded=case.hidden)
     if as_json:
         print_json(exam.to_json(blinded=case.hidden))
@@ -201,7 +191,7 @@ def outcome(study_id: str, words: tuple[str, ...], note: str | None) -> None:
 
 
 @command.command()
-@click.argument("table", type=_PATH)
+@click.argument("table", type=PATH)
 @click.option("--amend", is_flag=True, help="Let the table replace outcomes already entered.")
 def outcomes(table: Path, amend: bool) -> None:
     """Enter the outcomes in a table with the columns id and xray."""
@@ -254,7 +244,7 @@ def withdraw(study_id: str, yes: bool) -> None:
 
 @command.command()
 @click.argument("study_id", required=False)
-@_json_option
+@json_option
 def log(study_id: str | None, as_json: bool) -> None:
     """Show who changed what and when, in one case or the whole store."""
     from .cases_text import describe_log

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from .. import cases
+from .options import PATH, check_output_kind, json_option, model_option
 
-_PATH = click.Path(path_type=Path, readable=False)
 _NUMBER = click.IntRange(1, 10**9)
 
 
@@ -23,18 +23,19 @@ def blind(state: str | None, yes: bool) -> None:
 
 
 @click.command()
-@click.argument("out", type=_PATH)
+@click.argument("out", type=PATH)
 @click.option("--study-ids", is_flag=True, help="Keep the study IDs, in place of random codes.")
 def export(out: Path, study_ids: bool) -> None:
     """Write the cases as de-identified CSV, with a data dictionary."""
     from ..cases.export import dictionary_path
 
+    check_output_kind(out, ".csv")
     count = cases.export_cases(out, study_ids=study_ids)
     click.echo(f"Wrote {out} and {dictionary_path(out)}. Cases: {count}.")
 
 
 @click.command()
-@click.argument("out", type=_PATH)
+@click.argument("out", type=PATH)
 @click.option("--overwrite", is_flag=True, help="Replace a file of that name.")
 def backup(out: Path, overwrite: bool) -> None:
     """Copy the whole store to one file. It is neither de-identified nor encrypted."""
@@ -42,7 +43,7 @@ def backup(out: Path, overwrite: bool) -> None:
 
 
 @click.command()
-@click.argument("file", type=_PATH)
+@click.argument("file", type=PATH)
 @click.option("--yes", is_flag=True, help="Do not ask.")
 def restore(file: Path, yes: bool) -> None:
     """Replace the store by a backup. The present store is kept beside it."""
@@ -66,20 +67,20 @@ def check() -> None:
 
 @click.command()
 @click.argument("study_ids", metavar="[STUDY_ID]...", nargs=-1)
-@click.option("--model", "path", type=_PATH, help="A model file.  [default: the active model]")
-def rescore(study_ids: tuple[str, ...], path: Path | None) -> None:
+@model_option
+def rescore(study_ids: tuple[str, ...], model: Path | None) -> None:
     """Score saved cases with a later model. Their earlier scores stay."""
     from ...models import load_model
     from ..exam_model import embedded_model
     from .terminal import run_with_progress
 
-    model = load_model(path) if path else cases.active_model() or embedded_model()
-    count = run_with_progress(cases.rescore_steps(model, study_ids or None), "Scoring")
-    click.echo(f"Cases newly scored with “{model.name}”: {count}. See 'wristscan cases show'.")
+    scorer = load_model(model) if model else cases.active_model() or embedded_model()
+    count = run_with_progress(cases.rescore_steps(scorer, study_ids or None), "Scoring")
+    click.echo(f"Cases newly scored with “{scorer.name}”: {count}. See 'wristscan cases show'.")
 
 
 @click.command()
-@click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
+@json_option
 def models(as_json: bool) -> None:
     """List the stored models, and when each was activated."""
     from ..cases.records import local_time
@@ -109,7 +110,7 @@ def models(as_json: bool) -> None:
 
 
 @click.command("add-model")
-@click.argument("file", type=_PATH)
+@click.argument("file", type=PATH)
 def add_model(file: Path) -> None:
     """Keep a model file in the store, without activating it."""
     from ...models import load_model
@@ -142,12 +143,10 @@ def go_back() -> None:
 
 @click.command("export-model")
 @click.argument("number", type=_NUMBER)
-@click.argument("out", type=_PATH)
+@click.argument("out", type=PATH)
 def export_model(number: int, out: Path) -> None:
     """Write a stored model to a file."""
-    from ..outputs import check_output
-
-    check_output(out)
+    check_output_kind(out, ".json")
     cases.get_model(number).save(out)
     click.echo(f"Wrote {out}.")
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from .options import PATH
 from .read_options import read_options
 
 if TYPE_CHECKING:
@@ -12,8 +13,8 @@ if TYPE_CHECKING:
 
 
 @click.command("convert", short_help="Write a recording's degrees as NumPy, TIFF or CSV.")
-@click.argument("file", type=click.Path(path_type=Path, readable=False))
-@click.argument("out", type=click.Path(path_type=Path, readable=False))
+@click.argument("file", type=PATH)
+@click.argument("out", type=PATH)
 @read_options
 def command(file: Path, out: Path, settings: "ReadSettings") -> None:
     """Write every sound frame of FILE to OUT in degrees Celsius.

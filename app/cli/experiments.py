@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from ..training_options import FILE, SEED, Job, table_options
+from ..training_options import SEED, Job, table_options
+from .options import PATH
 from .terminal import run_with_progress
 
 _STARTS = ("random", "kmeans", "fcm")
@@ -30,12 +31,14 @@ _STARTS = ("random", "kmeans", "fcm")
     show_default=True,
     help="The paper validates the width for random centres, and takes half the gap for clusters.",
 )
-@click.option("--epochs", "max_epochs", type=int, help="The most epochs.  [default: 4000]")
+@click.option(
+    "--epochs", "max_epochs", type=click.IntRange(min=1), help="The most epochs.  [default: 4000]"
+)
 @click.option("--seed", type=SEED, default=42, show_default=True)
 @click.option(
     "--models",
     "folder",
-    type=FILE,
+    type=PATH,
     metavar="FOLDER",
     help="Write random.json, kmeans.json and fcm.json into this existing folder.",
 )

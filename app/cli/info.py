@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from .options import PATH, json_option
 from .read_options import read_options
 
 if TYPE_CHECKING:
@@ -13,8 +14,8 @@ if TYPE_CHECKING:
 
 
 @click.command("info", short_help="Describe a recording and check its frames.")
-@click.argument("file", type=click.Path(path_type=Path, readable=False))
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.argument("file", type=PATH)
+@json_option
 @read_options
 def command(file: Path, as_json: bool, settings: "ReadSettings") -> None:
     """Describe FILE, and check every frame for damage, freezes and gaps in time.

@@ -42,7 +42,11 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise  # the reader left, as `head` does; click ends quietly
         except USER_ERRORS as error:
-            raise click.ClickException(describe_error(error)) from error
+            from ...models.wording import one_line
+
+            # A message may quote a file, which must not be able to steer the terminal.
+            lines = map(one_line, describe_error(error).split("\n"))
+            raise click.ClickException("\n".join(lines)) from error
 
 
 @click.group(

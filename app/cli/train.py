@@ -5,9 +5,11 @@ from typing import Any
 
 import click
 
-from ..training_options import FILE, SEED, Job, table_options
+from ..training_options import SEED, Job, table_options
+from .options import PATH
 from .terminal import run_with_progress
 
+_COUNT = click.IntRange(min=1)
 _METHODS = {"anfis": ("shrunk", "hybrid", "gradient"), "gwo-fnn": ("gwo", "penalised")}
 # Each option's name among the parameters of the classifiers that take it.
 _SHARED = {"log_skewed": "log_skewed", "balanced": "class_weight"}
@@ -39,7 +41,7 @@ def _width(_context: click.Context, _option: click.Parameter, text: str | None) 
 
 @click.command()
 @table_options
-@click.option("--out", type=FILE, metavar="MODEL.json", help="Where to write the model.")
+@click.option("--out", type=PATH, metavar="MODEL.json", help="Where to write the model.")
 @click.option("--keep", is_flag=True, help="Add the model to the case store, not yet active.")
 @click.option("--name", metavar="TEXT", help="Shown beside the model's scores.")
 @click.option(
@@ -65,16 +67,22 @@ def _width(_context: click.Context, _option: click.Parameter, text: str | None) 
     type=click.Choice([method for methods in _METHODS.values() for method in methods]),
     help="The first three train an ANFIS, the others a GWO-FNN.  [default: shrunk, or gwo]",
 )
-@click.option("--rules", type=int, help="An ANFIS's rules [9], or the cap on a GWO-FNN's [1024].")
-@click.option("--epochs", type=int, help="The most epochs, or steps of the wolves.")
+@click.option(
+    "--rules", type=_COUNT, help="An ANFIS's rules [9], or the cap on a GWO-FNN's [1024]."
+)
+@click.option("--epochs", type=_COUNT, help="The most epochs, or steps of the wolves.")
 @click.option(
     "--init", type=click.Choice(["kmeans", "fcm", "random"]), help="ANFIS: first centres."
 )
 @click.option("--layout", type=click.Choice(["scatter", "grid"]), help="ANFIS: layout of rules.")
 @click.option("--sigma", metavar="WIDTH|half-gap", callback=_width, help="ANFIS: set width [0.3].")
 @click.option("--neuron", type=click.Choice(["or", "and", "uni"]), help="GWO-FNN: logic neuron.")
-@click.option("--sets", type=int, help="GWO-FNN: fuzzy sets on each feature [4].")
-@click.option("--prune", type=float, help="GWO-FNN: drop rules that correlate this well.")
+@click.option(
+    "--sets", type=click.IntRange(2, 100), help="GWO-FNN: fuzzy sets on each feature [4]."
+)
+@click.option(
+    "--prune", type=click.FloatRange(0, 1), help="GWO-FNN: drop rules that correlate this well."
+)
 @click.option(
     "--log-skewed", is_flag=True, default=None, help="Put skewed features on a log scale."
 )

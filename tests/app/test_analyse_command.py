@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,7 +9,8 @@ from click.testing import CliRunner
 
 from wristscan.app import analyse, cases
 from wristscan.app.cli.main import COMMAND_MODULES, main
-from wristscan.thermal import finish
+from wristscan.thermal import finish, open_recording
+from wristscan.thermal.formats.convert import save_picture
 from wristscan.thermal.simulation import Scenario, Scene, write_recording
 
 
@@ -56,6 +58,39 @@ def test_no_output_replaces_a_recording(child, tmp_path, option):
     for target in (child, sibling):
         assert run("analyse", child, "--injured", "left", option, target).exit_code == 1
         assert target.read_bytes() == before
+
+
+def test_a_saved_average_remembers_that_it_is_simulated_and_mirrored(child, exam, tmp_path):
+    run("analyse", child, "--injured", "left", "--save-average", tmp_path / "average.npy")
+    with open_recording(tmp_path / "average.npy") as recording:
+        assert (recording.info.simulated, recording.info.mirrored) == (True, False)
+    view = exam.injured_view
+    save_picture(view.picture_c, replace(view.info, mirrored=True), tmp_path / "mirror.npy")
+    assert run("analyse", tmp_path / "mirror.npy", "--injured", "left").exit_code == 3
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "analyse a.seq --injured left --report",
+        "analyse a.seq --injured left --save-average",
+        "batch cases.csv --out",
+        "train cases.csv --out",
+        "train cases.csv --report",
+        "cases export",
+        "cases export-model 1",
+    ],
+)
+def test_no_output_replaces_a_file_of_another_kind(command, tmp_path):
+    backup = tmp_path / "backup.sqlite"
+    backup.write_text("precious")
+    result = run(*command.split(), backup)
+    assert (result.exit_code, backup.read_text()) == (1, "precious")
+    assert "is not written over" in result.stderr
+
+
+def test_a_message_cannot_steer_the_terminal():
+    assert "\x07" not in run("info", "no\x07such.seq").stderr
 
 
 def test_no_output_replaces_the_case_store(child, private_home):

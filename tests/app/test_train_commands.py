@@ -119,7 +119,7 @@ def test_the_report_stands_alone_and_users_text_stays_text(tmp_path):
         ("train cases.csv --neuron or", 2, "does not apply"),
         ("train cases.csv --method gwo", 2, "takes --method shrunk"),
         ("train cases.csv --sensitivity 100%", 2, "not including, 100%"),
-        ("train cases.csv --rules 0", 1, "whole number from 1"),
+        ("train cases.csv --rules 0", 2, "'--rules': 0"),
         ("train cases.csv --features wrist_width_px --keep --out a.json", 1, "does not measure"),
         ("compare cases.csv --models tree", 1, "no model “tree”"),
         ("experiments cases.csv --models nowhere", 1, "does not exist"),

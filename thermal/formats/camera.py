@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..arrays import Image
 from ..errors import DamagedFrameError, RecordingError
 from ..radiometry import Calibration, lookup_table
-from ..recording import Conditions, Recording, RecordingInfo
+from ..recording import Conditions, Recording, RecordingInfo, frame_number
 from . import fff
 from .pixels import decode_counts
 from .repeats import find_repeats, probe_span
@@ -92,7 +92,7 @@ class CameraRecording(Recording):
         self._source.close()
 
     def _frame(self, index: int) -> Frame:
-        return Frame(*self._frames[range(len(self._frames))[index]].item())
+        return Frame(*self._frames[frame_number(index, len(self._frames))].item())
 
     def _calibrate(self, found: Scan, given: dict[str, float]) -> Calibration:
         """Settle each frame's calibration, and give the first frame's as the file states it."""

@@ -144,6 +144,13 @@ def convert(recording: Recording, path: Path) -> Steps[Converted]:
     return Converted(len(written), tuple(damaged))
 
 
+def save_picture(picture_c: Image, info: RecordingInfo, path: Path) -> None:
+    """Write one picture as NumPy, still marked as mirrored or simulated if its recording was."""
+    with atomic_save(str(path), overwrite_part=True) as file:
+        np.save(file, picture_c, allow_pickle=False)
+        file.write(f"\n{own_line(info, shutter_frames=[], times_s=[])}\n".encode())
+
+
 @cache
 def _digit_tables() -> tuple[np.ndarray, np.ndarray]:
     """Give the text of 0 to 9999 before and after a decimal point, with an entry for NaN last."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Image
 from ..errors import DamagedFrameError, RecordingError
-from ..recording import SKIN_EMISSIVITY, Recording, RecordingInfo
+from ..recording import SKIN_EMISSIVITY, Recording, RecordingInfo, frame_number
 from .repeats import find_repeats
 from .settings import CONDITION_RANGES
 from .stack import Stack
@@ -68,7 +68,7 @@ class ExportRecording(Recording):
         )
 
     def __getitem__(self, index: int) -> Image:
-        index = range(len(self))[index]
+        index = frame_number(index, len(self))
         try:
             numbers = self._stack.read(index)
             if numbers.shape != self._shape:
@@ -91,7 +91,7 @@ class ExportRecording(Recording):
         return picture_c
 
     def skip_reason(self, index: int) -> str | None:
-        index = range(len(self))[index]
+        index = frame_number(index, len(self))
         if index in self._stack.notes.shutter_frames:
             return SHUTTER
         return REPEATED if index in self._repeats else None

@@ -290,3 +290,12 @@ def test_a_seq_needs_no_outside_program_and_no_heavy_library(tmp_path):
     command = [sys.executable, "-c", "import os; os.environ['PATH'] = ''\n" + script]
     run = subprocess.run([*command, save(tmp_path, video())], capture_output=True, text=True)
     assert run.stdout.splitlines() == ["(12, 16)", "set()"], run.stderr
+
+
+@pytest.mark.parametrize("name", ["a655sc_researchir_8f_rejoined.seq", "i7_ducks.flirtools.csv"])
+def test_a_wrong_index_says_what_is_wrong(samples, name):
+    with open_recording(samples / "flir" / name) as recording:
+        with pytest.raises(IndexError, match="no frame 99"):
+            recording[99]
+        with pytest.raises(TypeError, match="one frame at a time"):
+            recording[0:2]
