@@ -22,8 +22,11 @@ MAX_CELLS = 20_000_000
 HEADER_SEARCH_ROWS = 50
 
 _HEADER_SEARCH_CHARACTERS = 100_000
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # likeliest first; tables have too few words to tell
+# Likeliest first, since a table has too few words to tell them apart.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "mac_roman"]
 _SEPARATORS = ",;\t|"
+# Only the units that wristscan means anyway: "age (months)" is not its "age".
+_OWN_UNIT = re.compile(r"(?<=.)[(\[](?:°c|years|px|l/r|left/right|y/n|yes/no)[)\]]$")
 _LETTER = re.compile(r"[^\W\d_]")
 
 Line = tuple[int, list[str]]  # the row number that a spreadsheet shows, and the cells
@@ -38,8 +41,9 @@ class Sheet:
 
 
 def header_key(name: str) -> str:
-    """Reduce a header to what matters, so that " X-Ray" matches "xray"."""
-    return re.sub(r"[\s_\-\u200b\ufeff]+", "", unicodedata.normalize("NFKC", name).casefold())
+    """Reduce a header to what matters, so that " X-Ray" matches "xray" and "Std (°C)" "std"."""
+    key = re.sub(r"[\s_\-\u200b\ufeff]+", "", unicodedata.normalize("NFKC", name).casefold())
+    return _OWN_UNIT.sub("", key)
 
 
 def read_sheet(path: Path, expected: Sequence[str]) -> Sheet:
@@ -107,7 +111,9 @@ def _read_text(path: Path, data: bytes, keys: set[str]) -> Sheet:
     match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     text = "\0" if match is None else str(match)
     if "\0" in text:
-        raise InputError(f"{path.name} is not a table. Give a CSV or XLSX file.")
+        raise InputError(
+            f"{path.name} is not a table, or not in a known encoding. Give XLSX, or CSV in UTF-8."
+        )
 
     def rating(separator: str) -> tuple[int, int, int]:
         head = io.StringIO(text[:_HEADER_SEARCH_CHARACTERS], newline="")

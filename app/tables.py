@@ -22,6 +22,10 @@ T = TypeVar("T")
 
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
+_UNIT = re.compile(
+    r"(?i)[(\[].*[)\]]|[°º]\s?[cf]|deg\w*\s?[cf]?|k|%|px|pixels|units?|years?|months|days|hours|h"
+    r"|[cm]?m|[km]?g|m?l|[a-zµ]{1,5}/[a-z]{1,5}"
+)
 _NAMES_LISTED = 30
 _QUOTED_CHARACTERS = 80
 _TOTALS = {"total", "totals", "grand total"}
@@ -152,14 +156,16 @@ class Table:
 def read_table(path: str | Path, required: Sequence[str] = ()) -> Table:
     """Read a table that must have the ``required`` columns.
 
-    Titles above the header, empty rows, repeats of the header and a last row of totals are passed
-    over. In a workbook, the first visible sheet that has the required columns is read.
+    Titles above the header, units below it, its repeats, empty rows and a last row of totals are
+    passed over. In a workbook, the first visible sheet that has the required columns is read.
     """
     path = Path(path)
     sheet = read_sheet(path, required)
     (header_number, header), *lines = sheet.lines
     if lines and label_key(lines[-1][1][0]).rstrip(":") in _TOTALS:
         lines.pop()
+    if lines and all(is_missing(cell) or _UNIT.fullmatch(cell) for cell in lines[0][1]):
+        del lines[0]
     rows = []
     for number, cells in lines:
         if cells == header:

@@ -10,10 +10,15 @@ from .table_numbers import is_missing, parse_number
 from .tables import Table
 
 _SUBJECTS = ("child", "patient", "subject", "participant")
-_GROUP_COLUMNS = tuple(name + ending for name in _SUBJECTS for ending in ("id", "number", "no", ""))
-_ID_COLUMNS = ("id", "studyid", "caseid", "recordid", "mrn")
+_ENDINGS = ("id", "number", "no", "no.", "nr", "#", "code")
+_GROUP_COLUMNS = tuple(name + ending for name in _SUBJECTS for ending in (*_ENDINGS, ""))
+_ID_COLUMNS = (
+    "id",
+    *(name + ending for name in ("study", "case", "record") for ending in _ENDINGS),
+    "mrn",
+)
 _NEVER_KEYS = {*_GROUP_COLUMNS, *_ID_COLUMNS, "#", "no", "no.", "nr", "number", "row", "index"}
-_NEVER_KEYS |= {"case", "casenumber", "nhsnumber", "hospitalnumber", "unnamed:0"}
+_NEVER_KEYS |= {"case", "nhsnumber", "hospitalnumber", "unnamed:0"}
 _NEVER_WORDS = {"id", "score", "predicted", "prediction", "probability", "threshold", "fold"}
 
 

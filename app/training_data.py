@@ -1,5 +1,6 @@
 """From a table, or the case store, to the rows that may train and a count of those that may not."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,14 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ..models.arrays import Flags, Floats
+from ..models.arrays import Flags, Floats, Indices
 from ..models.errors import ModelError
 from ..models.evaluation.dataset import Dataset, check_dataset
-from ..thermal.features import FEATURE_NAMES, RECIPE_NAMES, Recipe
+from ..thermal.features import DEFAULT_FEATURES, FEATURE_NAMES, RECIPE_NAMES, Recipe
 from . import training_columns as columns
 from .errors import InputError
 from .table_files import header_key
-from .table_numbers import parse_number
+from .table_numbers import is_missing, parse_number
 from .tables import Row, Table, label_key, list_names, quoted, read_table
 from .training_labels import XRAY_COLUMN, Outcomes, read_outcomes
 
@@ -22,6 +23,8 @@ STORE_NAME = "the case store"
 NO_RESULT, MISSING_VALUE = "no result", "missing a value"
 MAX_FEATURES = 200
 _SOURCES = dict.fromkeys(("simulated", "camera", ""))
+_COHORT_ID = re.compile(r"(?i)sim-?\d+-\d{4,}")  # as `wristscan simulate --cohort` gives
+_TELLING_CHARACTERS = 18  # three statistics to four decimals, which never agree by chance
 _DETAILS = ("age_years", "sex")
 _AGE_SPLIT_YEARS = 11  # about the middle of the published study's children
 
@@ -102,7 +105,11 @@ def prepare(source: Source, choices: Choices) -> TrainingSet:
     try:
         check_dataset(data, outcomes.positive, outcomes.negative)
     except ModelError as error:
-        raise InputError(f"{error} {describe_left_out(left_out)}".strip()) from error
+        words = [str(error), describe_left_out(left_out)]
+        if (missing := np.isnan(values).sum(axis=0)).any():
+            words.append(f"Column “{features[missing.argmax()]}” lacks {missing.max():,} values.")
+        raise InputError(" ".join(filter(None, words))) from error
+    _check_distinct_exams(used, data.subjects)
     is_of_exams = all(name in FEATURE_NAMES for name in features)
     screened = dict(zip(features, data.rows.T, strict=True))
     for name in columns.exam_columns(table):
@@ -165,7 +172,7 @@ def _settled_rows(
     for row, outcome, failure, measured_by in zip(
         table.rows, outcomes.values, failures, recipes, strict=True
     ):
-        if failure:
+        if not is_missing(failure):  # R writes NA in an empty column
             left_out[NO_RESULT] += 1
         elif isinstance(outcome, str):
             left_out[outcome] += 1
@@ -209,12 +216,29 @@ def _check_one_group_each(used: Table, ids: str, group: str) -> None:
             )
 
 
+def _check_distinct_exams(used: Table, subjects: Indices) -> None:
+    """One exam under two IDs, as in merged tables, would be tested on what it had taught."""
+    if not columns.exam_columns(used):
+        return
+    first: dict[tuple[str, ...], int] = {}
+    for at, texts in enumerate(zip(*map(used.texts, DEFAULT_FEATURES), strict=True)):
+        earlier = first.setdefault(texts, at)
+        if subjects[earlier] != subjects[at] and sum(map(len, texts)) >= _TELLING_CHARACTERS:
+            raise InputError(
+                f"Rows {used.rows[earlier].number} and {used.rows[at].number} of {used.name} have "
+                "the same Std, IQR and kurtosis, so they are one exam and cannot be two children. "
+                "Remove the repeat."
+            )
+
+
 def _trained_on(used: Table, outcomes: Outcomes) -> str:
     sources = set(map(label_key, set(used.texts("source")))) if used.has("source") else set()
     if used.has("recipe") and columns.exam_columns(used) and not sources <= set(_SOURCES):
         for row in used.rows:  # a slip here must not pass simulated cases off as something else
             used.choice(row, "source", _SOURCES)
-    if "simulated" in sources:
+    ids = columns.id_column(used)
+    # The IDs still tell once the table has been cut down to the columns that train.
+    if "simulated" in sources or (ids and any(map(_COHORT_ID.fullmatch, used.texts(ids)))):
         return "simulated"
     return "xray" if outcomes.is_xray and sources == {"camera"} else "table"
 

@@ -4,23 +4,23 @@ from collections import Counter
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from .cases.records import AWAITING, FRACTURE, NO_FRACTURE, OUTCOME_LABELS
+from .cases.records import AWAITING, FRACTURE, NO_FRACTURE, OUTCOME_LABELS, outcome_in, outcome_key
 from .errors import InputError
 from .table_files import header_key
-from .table_numbers import is_missing, parse_number
-from .tables import Table, label_key, list_names, quoted
+from .table_numbers import parse_number
+from .tables import Table, list_names, quoted
 from .training_columns import ChoiceError
 
 XRAY_COLUMN = "xray"
 EVERY_OTHER = "rest"
 
 _YES_NO = {"1": "0", "yes": "no", "y": "n", "true": "false", "positive": "negative"}
-_BLANK = "no outcome"
+_MEANS_YES = {*_YES_NO, *(text for text, outcome in OUTCOME_LABELS.items() if outcome == FRACTURE)}
 _UNSETTLED = {
-    **dict.fromkeys(["uncertain", "unknown"], "uncertain"),
-    "not imaged": "not imaged",
-    **dict.fromkeys([text for text, outcome in OUTCOME_LABELS.items() if not outcome], _BLANK),
-}
+    text: outcome or "no outcome"
+    for text, outcome in OUTCOME_LABELS.items()
+    if outcome not in (FRACTURE, NO_FRACTURE)
+} | {"unknown": "uncertain"}
 _RARE_LABEL_ROWS = 5  # a third label in fewer rows is more likely a slip than a class
 
 
@@ -66,7 +66,7 @@ def read_outcomes(
     if negative is None:
         unknown = [key for key in others[1:] if counts[key] < _RARE_LABEL_ROWS]
         if len(others) > 1:
-            unknown += get_close_matches(wanted, others, cutoff=0.8)
+            unknown += [key for key in others if _may_mean(key, wanted)]
     elif _key(negative) == EVERY_OTHER and EVERY_OTHER not in others:
         unknown = []
     else:
@@ -101,12 +101,22 @@ def usual_positive(labels: dict[str, str]) -> str | None:
     return next((yes for yes, no in _YES_NO.items() if set(labels) == {yes, no}), None)
 
 
+def _may_mean(label: str, positive: str) -> bool:
+    """Spot a label such as "Y" beside "yes", or "buckle fracture", which must not turn negative."""
+    if label.startswith(("no ", "not ", "non ")):
+        return False
+    return (
+        {label, positive} <= _MEANS_YES
+        or f" {positive} " in f" {label} "
+        or bool(get_close_matches(positive, [label], cutoff=0.8))
+    )
+
+
 def _read_xray(table: Table, column: str) -> Outcomes:
     meanings: dict[str | None, bool | str] = {FRACTURE: True, NO_FRACTURE: False, None: AWAITING}
     values = []
     for row, key in zip(table.rows, _keys(table, column), strict=True):
-        known = key in OUTCOME_LABELS
-        outcome = OUTCOME_LABELS[key] if known else table.choice(row, column, OUTCOME_LABELS)
+        outcome = OUTCOME_LABELS[key] if key in OUTCOME_LABELS else outcome_in(table, row)
         values.append(meanings.get(outcome, str(outcome)))
     return Outcomes(column, FRACTURE, NO_FRACTURE, True, values)
 
@@ -119,8 +129,5 @@ def _keys(table: Table, column: str) -> list[str]:
 
 def _key(text: str) -> str:
     """Reduce a label so that "1.0" matches "1", and "Not_imaged" matches "not imaged"."""
-    text = text.strip()
-    if is_missing(text):
-        return ""
-    number = parse_number(text)
-    return label_key(text.replace("_", " ")) if number is None else f"{number:.15g}"
+    number = parse_number(text.strip())
+    return outcome_key(text.strip()) if number is None else f"{number:.15g}"

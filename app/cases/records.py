@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from ...thermal.wrist import Side
 from ..errors import InputError
 from ..table_numbers import is_missing
-from ..tables import Row, Table, label_key, list_names
+from ..tables import Row, Table, label_key, list_names, quoted
 
 Outcome: TypeAlias = Literal["fracture", "no fracture seen", "uncertain", "not imaged"]
 FRACTURE: Outcome = "fracture"
@@ -161,12 +161,17 @@ def check_study_id(text: str) -> str:
     return study_id
 
 
+def outcome_key(text: str) -> str:
+    """Reduce a label so that "Not-imaged" matches "not imaged", and "N/A" an empty cell."""
+    return "" if is_missing(text) else label_key(_JOINER.sub(" ", text))
+
+
 def parse_outcome(text: str) -> Outcome | None:
     """Read an outcome as typed. None means that it is still awaited."""
-    label = "" if is_missing(text) else label_key(_JOINER.sub(" ", text))
+    label = outcome_key(text)
     if label not in OUTCOME_LABELS:
         raise InputError(
-            f"“{text[:60]}” is not a known outcome. Use one of {list_names(OUTCOMES)} or pending."
+            f"{quoted(text)} is not a known outcome. Use one of {list_names(OUTCOMES)} or pending."
         )
     return OUTCOME_LABELS[label]
 

@@ -35,6 +35,9 @@ def read(tmp_path):
         (CLEAN.replace("\n", ",,\r\n,,,,\r\n"), "utf-8"),
         (CLEAN + "Total:,1.375,\n", "utf-8"),
         (SEMICOLONS, "utf-8"),
+        (CLEAN.replace("xray\n", "xray\n,°C,-\n"), "cp1252"),
+        (CLEAN.replace("xray\n", "xray\n(text),[K],\n"), "utf-8"),
+        (CLEAN.replace("std", "Std (°C)"), "cp1252"),
         ("sep=;\nWrist study, March\n\n" + SEMICOLONS, "utf-16"),
         (CLEAN.replace("id,std,xray", " ID , Std\xa0,X-Ray"), "utf-8"),
         (CLEAN.replace("B2", "id,std,xray\nB2"), "utf-8"),
@@ -73,6 +76,14 @@ def test_a_workbook_is_read_from_the_sheet_with_the_columns(tmp_path):
 )
 def test_numbers(read, cells, values):
     assert read("id;x\n" + "".join(f"a;{cell}\n" for cell in cells)).numbers("x") == values
+
+
+def test_a_table_from_an_old_mac_opens(read):
+    assert read("id,x\nHélène,1", encoding="mac_roman").texts("id") == ["Hélène"]
+
+
+def test_another_unit_makes_another_column(read):
+    assert not read("id,Age (months)\na,90").has("age")
 
 
 def test_missing_marks_are_not_numbers_or_errors(read):

@@ -84,6 +84,54 @@ def test_one_row_decides_what_a_model_may_claim(cases, source, choices, trained_
     assert cases(rows, **choices).trained_on == trained_on
 
 
+def test_one_exam_under_two_ids_is_refused(cases):
+    rows = exam_rows()
+    rows[0] |= {"std": 0.2154, "iqr": 0.3173, "kurtosis": 2.4215}
+    with pytest.raises(InputError, match=r"Rows 2 and 42 .* one exam"):
+        cases([*rows, rows[0] | {"id": "case-1"}])
+    rows[0] |= {"std": 0.2, "iqr": 0.3, "kurtosis": 2.4}
+    assert len(cases([*rows, rows[0] | {"id": "case-1"}]).data) == 41
+
+
+def test_an_empty_feature_is_named(cases):
+    with pytest.raises(InputError, match="“iqr” lacks 40 values"):
+        cases([row | {"iqr": ""} for row in exam_rows()])
+
+
+def test_a_cohort_stays_a_demonstration_without_its_source_column(cases):
+    rows = [{name: row[name] for name in ("id", "xray", *FEATURE_NAMES)} for row in exam_rows()]
+    assert cases(rows).trained_on == "table"
+    rows[3]["id"] = "sim7-0004"
+    assert cases(rows).trained_on == "simulated"
+
+
+def test_a_batch_table_trains_with_any_label_that_batch_takes_and_after_r(cases):
+    rows = [row | {"no_result": "NA"} for row in exam_rows()]
+    rows[1]["xray"], rows[3]["xray"] = "no-fracture", "Awaiting X-ray"
+    assert cases(rows).left_out == {"awaiting X-ray": 1}
+
+
+@pytest.mark.parametrize("label", ["Awaiting X-ray", "not-imaged", "equivocal", "Unclear"])
+def test_a_common_unsettled_label_is_left_out(cases, label):
+    found = cases(plain_rows(["fracture", "sprain", label] * 8), target="class")
+    assert (len(found.data), sum(found.left_out.values())) == (16, 8)
+
+
+@pytest.mark.parametrize(
+    "labels", [["yes", "no", "Y"], ["fracture", "sprain", "Buckle fracture"], ["1", "0", "true"]]
+)
+def test_another_word_for_positive_is_never_taken_as_negative(cases, labels):
+    with pytest.raises(InputError, match=f"Row 4 .*“{labels[2]}” is an unknown label"):
+        cases(plain_rows(labels * 8), target="class", positive=labels[0])
+
+
+@pytest.mark.parametrize("header", ["Patient No.", "Child #", "subject_code"])
+def test_a_child_column_groups_rows_and_is_no_feature(cases, header):
+    rows = [row | {header: at // 2} for at, row in enumerate(plain_rows([0, 0, 1, 1] * 6))]
+    found = cases(rows, target="class")
+    assert (found.group, found.data.feature_names) == (header, ("size",))
+
+
 def test_unsettled_outcomes_are_never_negative_in_any_column(cases):
     labels = ["Yes", "no "] * 6 + ["uncertain", "Not imaged", "pending", "NA"]
     found = cases(plain_rows(labels), target="class")
@@ -122,7 +170,7 @@ def test_a_childs_rows_are_grouped(cases):
 @pytest.mark.parametrize(
     ("changes", "choices", "message"),
     [
-        ({"xray": "fractrue"}, {}, "Row 6 .*“fractrue” is not a known label"),
+        ({"xray": "fractrue"}, {}, "Row 6 .*“fractrue” is not a known outcome"),
         ({"sex": "femail"}, {"target": "sex", "positive": "m"}, "Row 6 .*“femail” is an unknown"),
         ({"id": "ws-2"}, {}, "Row 6 .*“ws-2” is already in row 4.*--group"),
         ({"id": "ws-2", "sex": "M"}, {"group": "sex"}, "already in row 4, with another"),
