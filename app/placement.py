@@ -3,6 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from ..thermal.anatomy import has_other_limb
 from ..thermal.average import Average, Limb
 from ..thermal.region import Region
 from ..thermal.wrist import SIDES, Side, Wrist, opposite
@@ -17,7 +20,7 @@ class Placement:
     region: Region
     by_hand: bool
     limb: Limb | None  # whose motion steadies the region; None if it was not tracked
-    on_other_side: bool = False  # the region lies on the wrist that was found as the opposite one
+    on_other_side: bool = False  # the region lies on the limb that was found as the opposite one
 
     @property
     def wrist(self) -> Wrist | None:
@@ -45,13 +48,34 @@ def place_wrists(
         average = views[view]
         found_as = opposite(side) if swap_sides and len(views) == 1 else side
         if regions and side in regions:
-            limb = average.limb_under(regions[side])
-            crossed = bool(limb and limb.wrist and limb.wrist.side == opposite(found_as))
-            placed[side] = Placement(side, view, regions[side], True, limb, crossed)
+            region = regions[side]
+            crossed = _side_under(average, region) == opposite(found_as)
+            placed[side] = Placement(side, view, region, True, average.limb_under(region), crossed)
             continue
-        found = [limb for limb in average.limbs if limb.wrist]
-        if len(views) == 1 or len(found) != 1:
-            found = [limb for limb in found if limb.wrist and limb.wrist.side == found_as]
+        found = [(limb, limb.wrist) for limb in average.limbs if limb.wrist]
+        if len(views) > 1 and len(found) == 1:
+            # The user's word names the hand in this file, so there must be no second one.
+            if has_other_limb(average.picture_c, found[0][1]):
+                continue
+        elif len(views) > 1 and swap_sides:
+            continue  # swapped files, or a mirrored picture of both hands: either could be meant
+        else:
+            found = [(limb, wrist) for limb, wrist in found if wrist.side == found_as]
         if found:
-            placed[side] = Placement(side, view, found[0].region, False, found[0])
+            placed[side] = Placement(side, view, found[0][0].region, False, found[0][0])
     return placed
+
+
+def _side_under(average: Average, region: Region) -> Side | None:
+    """Name the hand or forearm that a region lies on, however far from its wrist."""
+    wrists = [limb.wrist for limb in average.limbs if limb.wrist and limb.wrist.side]
+    if not wrists:
+        return None
+
+    def off_axis(wrist: Wrist) -> float:
+        (dx, dy), (x, y) = wrist.direction_xy, np.subtract(region.centre_xy, wrist.centre_xy)
+        return float(abs(x * dy - y * dx))
+
+    limb = average.limb_under(region)
+    nearest = limb.wrist if limb and limb.wrist else min(wrists, key=off_axis)
+    return nearest.side

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..models import FuzzyModel
 from ..thermal import quality
+from ..thermal.anatomy import has_other_limb
 from ..thermal.arrays import Image
 from ..thermal.average import Average
 from ..thermal.features import LEVEL_FEATURES, Recipe, cell_statistics, cut_cells
@@ -60,7 +61,9 @@ def examine(
     placed = place_wrists(views, injured, regions=regions, swap_sides=swap_sides)
     wrists = {side: read_wrist(views[place.view], place, recipe) for side, place in placed.items()}
     hurt, other = wrists.get(injured), wrists.get(opposite(injured))
-    exam = Exam(injured, tuple(views), swap_sides, model, recipe, wrists, _notes(views, other))
+    exam = Exam(
+        injured, tuple(views), swap_sides, model, recipe, wrists, _notes(views, hurt, other)
+    )
 
     problem = _check_sides(exam)
     if hurt is None or problem:
@@ -96,11 +99,12 @@ def read_wrist(average: Average, place: Placement, recipe: Recipe) -> Reading:
         problem = quality.check_frames(place.side, place.limb)
     else:
         problem = None if average.is_still or not skin_c.size else _untracked(place.side)
+    wrist = None if place.by_hand else place.wrist
     return Reading(
         place,
         cut_cells(average.picture_c, usable, recipe=recipe),
         float(skin_c.mean(dtype=np.float64)) if skin_c.size else None,
-        problem or quality.check_surface(place.side, average, place.region),
+        problem or quality.check_surface(place.side, average, place.region, proposed_for=wrist),
     )
 
 
@@ -131,12 +135,18 @@ def _spread(exam: Exam, place: Placement, reference_c: float | None, score: floa
     return Spread(shifts, rescore([(half_c, place.region) for half_c in halves_c]))
 
 
-def _notes(views: Sequence[Average], other: Reading | None) -> tuple[str, ...]:
+def _notes(
+    views: Sequence[Average], hurt: Reading | None, other: Reading | None
+) -> tuple[str, ...]:
     notes = []
     if any(view.info.simulated for view in views):
         notes.append("This is a simulated recording.")
     if any(view.is_still for view in views):
         notes.append("This is a single still picture, so it is noisier than a video's average.")
+    if hurt and hurt.placement.wrist is None:
+        notes.append(
+            "No wrist was found at the drawn region, so its place and scale are unchecked."
+        )
     if other is None:
         notes.append("The other wrist was not measured, so there is no difference between them.")
     elif other.problem:
@@ -149,14 +159,18 @@ def _check_sides(exam: Exam) -> NoResult | None:
     """Make sure that what is about to be scored is the wrist that the user called injured."""
     hurt = exam.wrists.get(exam.injured)
     average = exam.views[view_of(exam.injured, exam.injured, len(exam.views), exam.swap_sides)]
-    found = sum(limb.wrist is not None for limb in average.limbs)
+    wrists = [limb.wrist for limb in average.limbs if limb.wrist]
+    found = len(wrists)
     if hurt is None:
+        if found == 1 and has_other_limb(average.picture_c, wrists[0]):
+            return _SECOND_LIMB
         return _UNPLACED[min(found, 2)]
     for side, reading in exam.wrists.items():
         if reading.placement.on_other_side:
             return NoResult(
                 "crossed-regions",
-                f"The region for the {side} wrist lies on the child's {opposite(side)} wrist.",
+                f"The region for the {side} wrist lies on the child's {opposite(side)} wrist or "
+                "arm.",
                 "Move the region, or swap the sides if they are the wrong way round.",
                 drawing_helps=True,
             )
@@ -213,6 +227,14 @@ _UNIFORM = NoResult(
     "uniform",
     "The warmest cells all have exactly the same temperature, which skin never does.",
     "Use the camera's own file, or export it again without clipping or rounding.",
+)
+_SECOND_LIMB = NoResult(
+    "one-wrist",
+    "Only one wrist was found, and another hand or something warm lies beside it. The injured "
+    "wrist may be covered, cold or out of view.",
+    "Clear the table and record again with the injured wrist bare and in view, or draw its region "
+    "by hand.",
+    drawing_helps=True,
 )
 # By the number of wrists that were found.
 _UNPLACED = (

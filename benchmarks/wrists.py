@@ -5,6 +5,7 @@ The real pictures are read from the folder that WRISTSCAN_SAMPLES names.
 
 import os
 import time
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,8 @@ from typing import Any
 import cv2
 import numpy as np
 
-from tests.thermal.anatomy import pictures
+from tests.thermal.anatomy import drawn, pictures
+from wristscan.app import examine
 from wristscan.thermal.anatomy import find_anatomy, find_covering, find_wrists, propose_regions
 
 FIRST_SEED = 50_000  # far from the seeds of the tests
@@ -83,6 +85,30 @@ def simulated() -> None:
     count_false("Warm blobs, bottles and bars", map(pictures.clutter, seeds))
 
 
+def drawn_hands() -> None:
+    """Take hands that are not the simulator's all the way to a score or a refusal."""
+    outcomes: dict[str, Counter[str]] = {name: Counter() for name in ("sound", *drawn.FAULT_CODES)}
+    for number, seed in enumerate(range(FIRST_SEED, FIRST_SEED + 3 * SCENES)):
+        drawing = drawn.draw_hands(seed, drawn.STYLES[seed % 3])
+        view = drawn.still(drawing.picture_c)
+        trials = [("sound", view, known) for known in drawing.knowns]
+        known = drawing.knowns[seed % 2]
+        for fault in drawn.FAULT_CODES if number < SCENES else ():
+            trials.append(
+                (fault, drawn.still(drawn.with_fault(drawing, known, fault, seed)), known)
+            )
+        for name, view, known in trials:
+            exam = examine([view], known.side)
+            if exam.no_result:
+                outcomes[name][exam.no_result.code] += 1
+            else:
+                placed = pictures.is_found(known, [exam.wrists[known.side].placement.wrist])
+                outcomes[name]["scored" if placed else "scored off the wrist"] += 1
+    print("Drawn hands. Target: 2% of sound wrists refused at most, and no fault scored.")
+    for name, counts in outcomes.items():
+        print(f"{name:<22}" + ", ".join(f"{code} {n}" for code, n in counts.most_common()))
+
+
 def steadiness_and_time() -> None:
     moved_px, turned_deg, spent_s = [], [], []
     for seed in range(FIRST_SEED, FIRST_SEED + SCENES):
@@ -111,6 +137,7 @@ def main() -> None:
     else:
         print("WRISTSCAN_SAMPLES is not set, so the real pictures are left out.")
     simulated()
+    drawn_hands()
     steadiness_and_time()
 
 

@@ -6,22 +6,30 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from .anatomy import find_covering
+from .anatomy import find_covering, shows_wrist
+from .anatomy.pixels import quantile, without_gaps
 from .arrays import Image, Mask
 from .average import Average, Limb
 from .features import CELL_PX, WARMEST_CELLS
 from .region import Region
-from .wrist import Side
+from .wrist import Side, Wrist
 
 ENOUGH_FRAMES = 30  # or half of a shorter clip
 COLDEST_SKIN_C = 26.0
 ICED_PATCH_C = 24.0
 ICED_PATCH_SHARE = 0.1  # of the region's skin
+CHILLED_SHARE = 0.05  # more than the cool rim that a drawn region takes in
 WARMEST_SKIN_C = 41.0
 ICED_DIFFERENCE_C = 3.0  # healthy sides differ by under 0.5, and an injury warms
 MAX_UNMEASURED_PX = 16  # a few dead pixels cost only their own cells
+LEVEL_STEP_C = 0.001
+OVERSHOOT_C = 0.1
+PILED_UP = 1.5  # times as many pixels at the top level as at any just below it
 MAX_EDGE_BLUR_PX = 3.0  # the standard deviation of a Gaussian blur
 MAX_SCALE_RATIO = 1.7  # children's wrists alone differ by about 1.3 either way
+PROBE_BLURS_PX = 1.0, 3.0
+MIN_EDGE_SLOPE = 0.05  # °C for each pixel
+_SCHARR_VARIANCE = 1 / 3  # the blur of the slope's own stencil
 
 
 @dataclass(frozen=True)
@@ -48,10 +56,13 @@ def check_frames(side: Side, limb: Limb) -> NoResult | None:
     )
 
 
-def check_surface(side: Side, average: Average, region: Region) -> NoResult | None:
-    """Check that a region shows bare skin, measured and in focus."""
+def check_surface(
+    side: Side, average: Average, region: Region, *, proposed_for: Wrist | None = None
+) -> NoResult | None:
+    """Check that a region shows bare skin, measured and in focus, and a proposed one its wrist."""
     inside = region.mask(average.picture_c.shape)
-    unmeasured_px = int(np.isnan(average.picture_c[inside]).sum())
+    skin_c = average.picture_c[inside & average.skin]
+    unmeasured_px = int(np.isnan(average.picture_c[inside]).sum()) + _clipped_px(skin_c)
     if unmeasured_px > MAX_UNMEASURED_PX:
         return NoResult(
             "saturated",
@@ -60,7 +71,6 @@ def check_surface(side: Side, average: Average, region: Region) -> NoResult | No
             "Choose the camera's lowest temperature range, remove anything hot or shiny, and "
             "record again.",
         )
-    skin_c = average.picture_c[inside & average.skin]
     has_skin = skin_c.size >= CELL_PX**2
     if has_skin and (problem := _check_warmth(side, skin_c)):
         return problem
@@ -71,6 +81,14 @@ def check_surface(side: Side, average: Average, region: Region) -> NoResult | No
             "or splint.",
             "Uncover the wrist if that is safe, let the skin settle, and record again. A splint "
             "that the child needs stays on.",
+            drawing_helps=True,
+        )
+    if proposed_for and not shows_wrist(average.skin, proposed_for):
+        return NoResult(
+            "covered",
+            f"The {side} hand was found, but its wrist is covered or partly out of view.",
+            "Record again with the whole wrist and some bare forearm in view. A splint that the "
+            "child needs stays on.",
             drawing_helps=True,
         )
     if not has_skin:
@@ -88,7 +106,29 @@ def check_surface(side: Side, average: Average, region: Region) -> NoResult | No
             f"the limit is {MAX_EDGE_BLUR_PX:.1f}.",
             "Focus the camera on the wrists and record again.",
         )
+    if quantile(skin_c) - quantile(skin_c, CHILLED_SHARE) > ICED_DIFFERENCE_C:
+        return _cold_skin(
+            f"Part of the {side} wrist is over {ICED_DIFFERENCE_C:.0f} °C colder than the rest, as "
+            "it is after ice."
+        )
     return None
+
+
+def _clipped_px(skin_c: Image) -> int:
+    """Count the pixels that pile up at a ceiling, as in an export whose scale ends too low.
+
+    The top of real skin thins out, however coarsely its temperatures were rounded.
+    """
+    if skin_c.size < CELL_PX**2:
+        return 0
+    steps = np.rint((skin_c.max() - skin_c) / LEVEL_STEP_C)
+    counts = np.bincount(steps[steps < 1 / LEVEL_STEP_C].astype(int))
+    # Aligning the frames leaves a little overshoot round a flat top.
+    top = int(counts[: round(OVERSHOOT_C / LEVEL_STEP_C)].argmax())
+    below = counts[top + 2 :]
+    next_levels = below[below > 0][:5]
+    piled = counts[top] > max(CELL_PX**2, PILED_UP * next_levels.max(initial=0))
+    return int(counts[top]) if piled and counts[: max(top - 1, 0)].sum() < counts[top] else 0
 
 
 def _check_warmth(side: Side, skin_c: Image) -> NoResult | None:
@@ -157,22 +197,31 @@ def check_cells(side: Side, count: int) -> NoResult | None:
 def edge_blur_px(picture_c: Image, skin: Mask, inside: Mask) -> float | None:
     """Estimate the blur of the limb's outline beside a region; None if no outline is near.
 
-    A step of height h, blurred by a Gaussian of width s, has the steepest slope h / (s √(2π)).
+    An edge blurred by a Gaussian of width s has a steepest slope in proportion to 1 / s, so s
+    follows from the slopes left by two further blurs. The step's height, which the limb's cool rim
+    and its glow on the table inflate, plays no part.
     """
-    reach_px = 12
     left, top, width, height = cv2.boundingRect(inside.view(np.uint8))
-    margin = 3 * reach_px
+    margin = 36
     box = np.s_[
         max(top - margin, 0) : top + height + margin, max(left - margin, 0) : left + width + margin
     ]
     crop_c, crop_skin = picture_c[box], skin[box].astype(np.uint8)
-    outline = (crop_skin > cv2.erode(crop_skin, np.ones((3, 3), np.uint8))) & np.isfinite(crop_c)
-    window = np.ones((2 * reach_px + 1,) * 2, np.uint8)
-    step_c = cv2.morphologyEx(crop_c, cv2.MORPH_GRADIENT, window)
-    slope = cv2.magnitude(cv2.Scharr(crop_c, -1, 1, 0), cv2.Scharr(crop_c, -1, 0, 1)) / 32
-    steepest = cv2.dilate(slope, np.ones((7, 7), np.uint8))
-    sound = outline & (step_c > 1) & (steepest > 0)
-    if sound.sum() < 2 * reach_px:
+    fine, coarse = (_steepest(crop_c, blur_px) for blur_px in PROBE_BLURS_PX)
+    sound = (crop_skin > cv2.erode(crop_skin, np.ones((3, 3), np.uint8))) & (
+        coarse > MIN_EDGE_SLOPE
+    )
+    sound &= np.isfinite(cv2.GaussianBlur(crop_c, (0, 0), 1))
+    if sound.sum() < 24:
         return None
-    widths_px = np.sort(step_c[sound] / steepest[sound])
-    return float(widths_px[len(widths_px) // 2] / math.sqrt(2 * math.pi))
+    # Poor focus softens every edge, and anatomy only some.
+    ratio = max(quantile(fine[sound] / coarse[sound], 0.65) ** 2, 1.01)
+    fine_px, coarse_px = PROBE_BLURS_PX
+    return math.sqrt(max((coarse_px**2 - ratio * fine_px**2) / (ratio - 1) - _SCHARR_VARIANCE, 0))
+
+
+def _steepest(picture_c: Image, blur_px: float) -> Image:
+    """Give the steepest slope near each pixel of a blurred picture, in degrees for each pixel."""
+    blurred_c = cv2.GaussianBlur(without_gaps(picture_c), (0, 0), blur_px)
+    slope = cv2.magnitude(cv2.Scharr(blurred_c, -1, 1, 0), cv2.Scharr(blurred_c, -1, 0, 1)) / 32
+    return np.asarray(cv2.dilate(slope, np.ones((9, 9), np.uint8)), np.float32)

@@ -16,6 +16,13 @@ def test_edge_blur_recovers_a_planted_gaussian(blur_px, angle):
     assert found == pytest.approx(blur_px, rel=0.15)
 
 
+def test_a_cool_rim_and_a_glow_on_the_table_are_not_blur():
+    y, x = np.mgrid[-100:100, -100:100]
+    depth_px = 45 - np.abs(x)
+    picture_c = (23 + 4 * ndtr(depth_px / 1.5) + 6 * ndtr(depth_px / 9)).astype(np.float32)
+    assert edge_blur_px(picture_c, depth_px > 0, np.hypot(x, y) < 35) < 2.5
+
+
 def test_blur_is_unknown_far_from_any_outline():
     everywhere = np.ones((80, 80), bool)
     assert edge_blur_px(np.full((80, 80), 32, np.float32), everywhere, everywhere) is None

@@ -1,7 +1,8 @@
 """Skin, wrists, sides, proposed regions and coverings, from one picture."""
 
+from .company import has_other_limb
 from .covering import find_covering
-from .regions import propose_regions
+from .regions import propose_regions, shows_wrist
 from .survey import Anatomy, find_anatomy, find_wrists, limb_masks, skin_mask
 
 __all__ = [
@@ -9,7 +10,9 @@ __all__ = [
     "find_anatomy",
     "find_covering",
     "find_wrists",
+    "has_other_limb",
     "limb_masks",
     "propose_regions",
+    "shows_wrist",
     "skin_mask",
 ]

@@ -19,6 +19,8 @@ MIN_CUFF = 0.18  # of the region, for a cuff that is as cool as the table
 # A limb warms the table by up to these shares of their contrast, beside it and further off.
 NEAR_HALO = 0.35
 FAR_HALO = 0.15
+PLASTER_SPAN = 0.25  # wrist widths
+MIN_PLASTER_DIP_C = 0.8
 
 
 def find_covering(picture_c: Image, skin: Mask, region: Region) -> bool:
@@ -115,15 +117,20 @@ def _has_hem(picture_c: Pixels, skin: Mask, inside: Mask) -> bool:
     if width_px < 0.3 * area**0.5:
         return False
     strip = Strip(centre_xy, direction_xy, width_px, -2, 2, 0.8)
-    step_c = steps_c(strip.read(picture_c))
+    strip_c = strip.read(picture_c)
+    step_c = steps_c(strip_c)
     # The limb's own edge is sharp too, so keep to skin that has skin on both sides of it.
-    bare = cv2.morphologyEx(strip.cut(skin).view(np.uint8), cv2.MORPH_CLOSE, np.ones((13, 1)))
+    bare = cv2.morphologyEx(strip.cut(skin).view(np.uint8), cv2.MORPH_CLOSE, np.ones((21, 1)))
     searched = cv2.erode(bare, disc(STEPS // 10)) > 0
     region = strip.cut(inside)
+    # A plaster's hems are short, but unlike a hot spot's flanks they border a cool dip.
+    dip_c = cv2.morphologyEx(strip_c, cv2.MORPH_BLACKHAT, np.ones((STEPS + 1, 1), np.uint8))
+    by_dip = cv2.dilate(dip_c, np.ones((7, 1), np.uint8)) > MIN_PLASTER_DIP_C
     return any(
-        np.count_nonzero((hem & region).any(axis=0)) >= STEPS / 4
+        np.count_nonzero((hem & region).any(axis=0)) >= PLASTER_SPAN * STEPS
         for sign in (1, -1)
         for hem in find_hems(sign * step_c, searched)
+        + find_hems(sign * step_c, searched & by_dip, span=PLASTER_SPAN)
     )
 
 

@@ -161,13 +161,22 @@ def _readings(
         ):
             continue
         wrist = find_neck(outlines, heel_xy, radius_px, to_elbow_xy)
-        if wrist and (len(ahead) >= 3 or wrist.has_arm):
+        if wrist and (len(ahead) >= 3 or wrist.has_arm) and not _is_thumb_base(wrist, digits):
             evidence = -sum(float(digit.direction_xy @ to_elbow_xy) for digit in ahead)
             hands.append(Hand(heel_xy, radius_px, ahead, wrist, evidence))
     if len(fan) >= 3:
         heel_xy = _toward_heel(depth_px, palm_xy, radius_px, -axis_xy)
         hands += _from_fingers(heel_xy, radius_px, fan, axis_xy)
     return hands
+
+
+def _is_thumb_base(wrist: Neck, digits: list[Digit]) -> bool:
+    """A neck that ends soon, with a digit's tip behind it, is part of a hand that was cut short."""
+    return wrist.forearm_px < wrist.width_px and any(
+        (digit.tip_xy - wrist.centre_xy) @ wrist.direction_xy < 0
+        and abs(cross(digit.tip_xy - wrist.centre_xy, wrist.direction_xy)) > 0.9 * wrist.width_px
+        for digit in digits
+    )
 
 
 def _toward_heel(depth_px: Pixels, palm_xy: Floats, radius_px: float, way_xy: Floats) -> Floats:

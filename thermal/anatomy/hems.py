@@ -33,14 +33,14 @@ def steps_c(strip_c: Pixels) -> Pixels:
     return np.where(excess_c > MIN_SHARPNESS * np.abs(here_c), sign * excess_c, 0)
 
 
-def find_hems(step_c: Pixels, searched: Mask) -> list[Mask]:
-    """Mark each line of positive steps that crosses most of the limb."""
+def find_hems(step_c: Pixels, searched: Mask, *, span: float = MIN_SPAN) -> list[Mask]:
+    """Mark each line of positive steps that crosses most of the limb, or the given span of it."""
     sharp = (step_c > MIN_STEP_C) & searched
     count, labels, stats, _ = cv2.connectedComponentsWithStats(sharp.view(np.uint8))
     return [
         labels == label
         for label in range(1, count)
-        if stats[label, cv2.CC_STAT_WIDTH] >= MIN_SPAN * STEPS
+        if stats[label, cv2.CC_STAT_WIDTH] >= span * STEPS
     ]
 
 

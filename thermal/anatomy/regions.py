@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Floats, Mask
 from ..region import Region
 from ..wrist import Wrist
+from .pixels import quantile
 from .strip import STEPS, Strip
 
 CELL_PX = 10
@@ -23,6 +24,8 @@ HALF_WIDTH = 0.41  # the rim beyond curves away from the camera, and looks cool
 CARPUS_FLARE = 0.19  # on each side, for each wrist width along the hand
 CLEARANCE = 0.06
 CUFF_CLEARANCE = 0.12
+HAND_BREADTH = 1.25  # no wrist is so broad, and no hand narrower
+MIN_BARE = 0.8  # share of the band across the wrist
 
 
 def propose_regions(skin: Mask, wrists: Sequence[Wrist]) -> list[Region]:
@@ -31,12 +34,23 @@ def propose_regions(skin: Mask, wrists: Sequence[Wrist]) -> list[Region]:
     Where that holds too few cells, it grows up the forearm as far as both sides have bare skin,
     and then toward the knuckles.
     """
-    if not wrists:
-        return []
     limbs = [_Limb(skin, wrist) for wrist in wrists]
-    if any(limb.hidden for limb in limbs):
-        # Bare skin on the hand or higher up the arm is no substitute for the wrist.
-        return [Region.from_points(limb.corners_xy(FOREARM, CARPUS)) for limb in limbs]
+    shown = [limb for limb in limbs if not limb.hidden]
+    # Bare skin on the hand or higher up the arm is no substitute for a hidden wrist.
+    usual = FOREARM, CARPUS
+    extent = _extent(shown) if shown else usual
+    return [
+        Region.from_points(limb.corners_xy(*(usual if limb.hidden else extent))) for limb in limbs
+    ]
+
+
+def shows_wrist(skin: Mask, wrist: Wrist) -> bool:
+    """Tell whether a wrist is bare and wholly in view, and was not only inferred from its hand."""
+    return not _Limb(skin, wrist).hidden
+
+
+def _extent(limbs: Sequence["_Limb"]) -> tuple[float, float]:
+    """Give how far the regions reach up the forearm, and toward the fingers."""
     room = max(min(limb.room for limb in limbs), *(limb.must_reach for limb in limbs))
     forearm, hand = min(FOREARM, room), CARPUS
     # Small steps, so that noise cannot make the region jump.
@@ -50,7 +64,7 @@ def propose_regions(skin: Mask, wrists: Sequence[Wrist]) -> list[Region]:
         else:
             low = middle + 1
         middle = (low + high) // 2
-    return [Region.from_points(limb.corners_xy(*growth[low])) for limb in limbs]
+    return growth[low]
 
 
 class _Limb:
@@ -67,10 +81,23 @@ class _Limb:
             1.3,
         )
         self.bare = self.strip.cut(skin)
-        centre = np.ix_(np.abs(self.strip.along) < 0.15, np.abs(self.strip.aside) < 0.35)
-        self.hidden = self.bare[centre].mean() < 0.5
         self.room, self.must_reach = self._forearm()
+        self.hidden = self._is_hidden()
         self.bend = 0 if self.hidden else self._bend()
+
+    def _is_hidden(self) -> bool:
+        along, aside = self.strip.along, self.strip.aside
+        sides_xy = self.strip.to_picture(np.array([(-0.5, 0), (0.5, 0)]))
+        if (sides_xy < 0).any() or (sides_xy >= self.skin.shape[::-1]).any():
+            return True
+        across = self.bare[np.abs(along) <= 0.15]
+        if across[:, np.abs(aside) < 0.35].mean() < MIN_BARE:
+            return True
+        # Skin that ends while it is still as broad as a hand ends before the wrist.
+        middle = len(aside) // 2
+        halves = across[:, middle:], across[:, middle::-1]
+        chords = sum(np.cumprod(half, axis=1).sum(axis=1) for half in halves) / STEPS
+        return bool(self.room < CARPUS and quantile(chords) > HAND_BREADTH)
 
     def _forearm(self) -> tuple[float, float]:
         """Measure the bare forearm, and how far a region must go so as not to dodge a strap."""

@@ -48,9 +48,9 @@ def silhouettes(small_c: Pixels) -> Iterator[Silhouette]:
         table_c, skin_c = (float(part[part.size // 2]) for part in _split(group_c))
         if skin_c - table_c < MIN_CONTRAST_C or skin_c < MIN_SKIN_C:
             continue
-        level = (small_c - table_c) / (skin_c - table_c)
-        yield Silhouette(small_c, _flood(level), table_c, skin_c)
+        yield outlined(small_c, table_c, skin_c)
         if group_c is values_c:
+            level = (small_c - table_c) / (skin_c - table_c)
             # Without a handprint that merges with cold fingers; then with splints and iced skin.
             unlike_table = (np.abs(level) > SURELY_TABLE).view(np.uint8)
             for warm in (
@@ -58,6 +58,10 @@ def silhouettes(small_c: Pixels) -> Iterator[Silhouette]:
                 cv2.morphologyEx(unlike_table, cv2.MORPH_CLOSE, disc(2)),
             ):
                 yield Silhouette(small_c, warm, table_c, skin_c, bare=False)
+
+
+def outlined(small_c: Pixels, table_c: float, skin_c: float) -> Silhouette:
+    return Silhouette(small_c, _flood((small_c - table_c) / (skin_c - table_c)), table_c, skin_c)
 
 
 def _split(sorted_c: Pixels) -> tuple[Pixels, Pixels]:
