@@ -74,7 +74,7 @@ def paint_view(
 
 def paint_scale(painter: QPainter, box: QRectF, scale: ColourScale, *, text_px: float = 12) -> None:
     """Paint a level colour bar, with degrees beneath it in the painter's pen."""
-    bar = box.adjusted(0, 0, 0, -1.5 * text_px)
+    bar = box.adjusted(text_px, 0, -1.7 * text_px, -1.5 * text_px)
     painter.save()
     painter.drawImage(bar, to_qimage(palette()[None]))
     painter.setFont(drawing_font(text_px))
@@ -82,10 +82,10 @@ def paint_scale(painter: QPainter, box: QRectF, scale: ColourScale, *, text_px: 
     for tick_c in scale.ticks_c:
         x = bar.left() + bar.width() * (tick_c - scale.low_c) / (scale.high_c - scale.low_c)
         painter.drawLine(QPointF(x, bar.bottom()), QPointF(x, bar.bottom() + text_px / 4))
-        words = f"{tick_c} °C".replace("-", "−")
-        width = metrics.horizontalAdvance(words)
-        left = min(max(x - width / 2, box.left()), box.right() - width)
+        words = str(tick_c).replace("-", "−")
+        left = x - metrics.horizontalAdvance(words) / 2
         painter.drawText(QPointF(left, box.bottom() - text_px / 5), words)
+    painter.drawText(QPointF(bar.right() + 0.4 * text_px, bar.center().y() + 0.36 * text_px), "°C")
     painter.restore()
 
 

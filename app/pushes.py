@@ -132,6 +132,12 @@ def score_name(model: FuzzyModel) -> str:
     return "Demonstration score" if model.is_demonstration else "Research score"
 
 
+def push_ends(model: FuzzyModel) -> tuple[str, str, float]:
+    """Name the two ways that a push can go, and give the first one's share of the room."""
+    down, up = f"← {model.class_labels[0]}", f"{model.class_labels[1]} →"
+    return down, up, len(down) / len(down + up)
+
+
 def rule_sentence(model: FuzzyModel, rule: FiredRule) -> str:
     """Word a rule. The sign of a GWO weight changes with the seed, so its cases label it."""
     if model.kind == "anfis":

@@ -35,7 +35,7 @@ from .version import VERSION
 _GAP = 12
 _HALF = (WIDTH - _GAP) / 2
 _FOOTER_Y = BOTTOM - 14
-_TALLEST_PICTURE, _FAIR_PICTURE, _SHORTEST_PICTURE = 0.75 * _HALF, 190, 110
+_TALLEST_PICTURE, _FAIR_PICTURE, _SHORTEST_PICTURE = 0.75 * _HALF, 190, 80
 _MOST_NOTES = 12
 # In turn: to leave the pictures this height, cut this list down to no fewer rows than this.
 _ECONOMIES = (

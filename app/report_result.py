@@ -7,8 +7,8 @@ from ..models import Explanation
 from . import report_words
 from .exam import Exam
 from .exam_model import describe_threshold, describe_training
-from .pushes import Pushes, add_up, arrow, figure, rule_sentence, score_name, share_text
-from .report_page import INK, LEFT, MUTED, NEGATIVE, POSITIVE, RIGHT, RULED, WIDTH, Page
+from .pushes import Pushes, add_up, arrow, figure, push_ends, rule_sentence, score_name, share_text
+from .report_page import INK, LEFT, MUTED, NEGATIVE, POSITIVE, RIGHT, RULED, WARNING, WIDTH, Page
 
 PAD = 14
 _TERMS = (
@@ -46,11 +46,10 @@ def _write_score(page: Page, y: float, exam: Exam, score: float) -> float:
     y = page.text(describe_training(model), _WORDS_X, y, _WORDS_WIDTH, bold=True, lines=2)
     if placed := describe_threshold(model, score):
         y = page.text(placed, _WORDS_X, y, _WORDS_WIDTH, lines=3)
+    if words := report_words.cautions(exam):
+        y = page.text(words, _WORDS_X, y + 2, _WORDS_WIDTH, colour=WARNING, bold=True, lines=5)
     y = _draw_gauge(page, y + 7, exam, score)
-    words = report_words.spread(exam)
-    if score < model.threshold and figure(score) == figure(model.threshold):
-        words += " Before rounding, the score is just below the threshold."
-    y = page.text(words, _WORDS_X, y + 1, _WORDS_WIDTH, colour=MUTED, lines=2)
+    y = page.text(report_words.spread(exam), _WORDS_X, y + 1, _WORDS_WIDTH, colour=MUTED, lines=2)
     return max(y, beside)
 
 
@@ -81,12 +80,13 @@ def write_rules(page: Page, y: float, exam: Exam, explanation: Explanation, rows
     model, pushes = exam.model, add_up(exam.model, explanation, rows)
     y = page.heading("The rules behind the score", y)
     y = page.text(explanation.summary, LEFT, y, WIDTH, lines=3) + 4
-    half = (RIGHT - _AXIS_X) / 2 - 18
+    down, up, share = push_ends(model)
+    room = _AXIS_WIDTH + 10
+    split = room * share
     page.text("Strongest first", LEFT, y, 200, size=10, colour=MUTED)
     page.text("Firing", _FIRING_X, y, 50, size=10, colour=MUTED)
-    page.text(f"← {model.class_labels[0]}", _AXIS_X, y, half, size=10, colour=NEGATIVE)
-    positive = f"{model.class_labels[1]} →"
-    page.text(positive, _AXIS_X + _AXIS_WIDTH - half, y, half, size=10, colour=POSITIVE, align=1)
+    page.text(down, _AXIS_X - 10, y, split, size=10, colour=NEGATIVE)
+    page.text(up, _AXIS_X - 10 + split, y, room - split, size=10, colour=POSITIVE, align=1)
     top = y = page.text("Push", _AXIS_X, y, RIGHT - _AXIS_X, size=10, colour=MUTED, align=1) + 1
 
     indent = 34 + 7 * len(str(model.n_rules))

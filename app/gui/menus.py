@@ -12,6 +12,7 @@ from .settings import forget_files, recent_files, settings
 from .theme import MODES, Mode, theme
 
 if TYPE_CHECKING:
+    from .exam.page import ExamPage
     from .window import MainWindow
 
 
@@ -26,7 +27,7 @@ def build_menus(window: "MainWindow") -> None:
         return made
 
     recent = QMenu("Open recen&t", window)
-    recent.aboutToShow.connect(partial(_list_recent, recent, page.commands.open_paths))
+    recent.aboutToShow.connect(partial(_list_recent, recent, page))
     _fill(
         bar.addMenu("&File"),
         [do.open, recent.menuAction(), do.open_folder, do.add_other, do.example],
@@ -66,14 +67,18 @@ def _fill(menu: QMenu, *groups: list[QAction]) -> None:
         menu.addActions(group)
 
 
-def _list_recent(menu: QMenu, open_paths: Callable[[list], object]) -> None:
+def _list_recent(menu: QMenu, page: "ExamPage") -> None:
+    def forget() -> None:
+        forget_files()
+        page.welcome.list_recent()
+
     menu.clear()
     paths = recent_files()
     for path in paths:
         text = f"{path.name}  ({path.parent.name})".replace("&", "&&")
-        menu.addAction(text, partial(open_paths, [path]))
+        menu.addAction(text, partial(page.commands.open_paths, [path]))
     menu.addSeparator()
-    menu.addAction("Clear this list", forget_files).setEnabled(bool(paths))
+    menu.addAction("Clear this list", forget).setEnabled(bool(paths))
 
 
 def _theme_menu(window: "MainWindow") -> QMenu:

@@ -38,7 +38,8 @@ QLabel[role="strong"] { font-weight: 600; }
 QLabel[role="figure"] { font-size: 17px; font-weight: 600; }
 QLabel[role="score"] { font-size: 38px; font-weight: 600; }
 QLabel[role="muted"] { color: $muted; }
-QLabel[role="caption"] { color: $muted; font-size: 12px; }
+QLabel[role="caption"], QLabel[role="footnote"] { color: $muted; font-size: 12px; }
+QLabel[role="footnote"] { border-top: 1px solid $border; padding: 4px 9px 7px 9px; }
 QLabel[role="info"], QLabel[role="warning"], QLabel[role="danger"] {
     border-radius: 6px; padding: 6px 8px; }
 QLabel[role="info"] { background: $accent_soft; color: $text; }
@@ -84,6 +85,7 @@ QLineEdit, QPlainTextEdit, QTextEdit { background: $card; border: 1px solid $bor
 QLineEdit:focus, QPlainTextEdit:focus, QTextEdit:focus { border-color: $accent; }
 QComboBox, QAbstractSpinBox { background: $card; border: 1px solid $border; border-radius: 6px;
     padding: 5px 4px 5px 7px; }
+QAbstractSpinBox { padding: 3px 4px 3px 7px; }
 QComboBox:focus, QAbstractSpinBox:focus { border-color: $accent; }
 QLineEdit:disabled, QComboBox:disabled, QAbstractSpinBox:disabled { background: $sunken; }
 QComboBox { combobox-popup: 0; }
@@ -100,7 +102,10 @@ QCheckBox::indicator:checked { background: #2f6fd0; border-color: #2f6fd0;
 QRadioButton::indicator:unchecked { border-radius: 7px; }
 QRadioButton::indicator:checked { width: 6px; height: 6px; background: #ffffff;
     border: 4px solid #2f6fd0; border-radius: 7px; }
-QCheckBox::indicator:unchecked:disabled { border-color: $border; }
+QCheckBox::indicator:unchecked:disabled, QRadioButton::indicator:unchecked:disabled {
+    border-color: $faint; }
+QCheckBox::indicator:checked:disabled { background: $faint; border-color: $faint; }
+QRadioButton::indicator:checked:disabled { border-color: $faint; }
 QSlider { min-height: 18px; }
 QSlider::groove:horizontal { background: $border; height: 4px; border-radius: 2px; }
 QSlider::handle:horizontal { background: $accent; width: 14px; margin: -5px 0; border-radius: 7px; }

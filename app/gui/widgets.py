@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QProgressBar,
     QPushButton,
     QScrollArea,
+    QStackedWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -125,6 +126,14 @@ def scrolling(layout: QLayout) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(content)
     return area
+
+
+def turn_to(stack: QStackedWidget, page: QWidget) -> None:
+    """Show a page. Qt would hand the focus to its first button, which then looks suggested."""
+    if stack.currentWidget() is not page:
+        if stack.isVisible():
+            stack.setFocus()
+        stack.setCurrentWidget(page)
 
 
 class Card(QFrame):

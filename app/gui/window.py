@@ -35,7 +35,7 @@ from .jobs import JobRunner, stop_all_jobs
 from .menus import build_menus
 from .settings import settings
 from .theme import MODES, theme
-from .widgets import column, holder, label, row, set_icon, tooltip
+from .widgets import column, holder, label, row, set_icon, tooltip, turn_to
 
 # name: (icon, what it is for)
 PAGES = {
@@ -100,7 +100,7 @@ class MainWindow(QMainWindow):
         self.page_actions[name].setChecked(True)
         self._importer.abandon()
         if name in self.pages:
-            self._stack.setCurrentWidget(self.pages[name])
+            turn_to(self._stack, self.pages[name])
             self.exam_page.actions_.set_on_show(name == "exam")
         else:
             self._importer.start(_import_all([f".{name}.page"]), lambda _: self._build_page(name))
@@ -120,7 +120,7 @@ class MainWindow(QMainWindow):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
-            self.context.refresh()
+            self.context.refresh_when_free()
         super().changeEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -151,7 +151,8 @@ class MainWindow(QMainWindow):
             buttons[-1].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
             buttons[-1].setIconSize(QSize(24, 24))
             buttons[-1].setFixedSize(58, 56)
-            buttons[-1].setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            # A focus ring here would look like a second chosen page. Each has its shortcut.
+            buttons[-1].setFocusPolicy(Qt.FocusPolicy.NoFocus)
         rail.setLayout(layout := column(*buttons, None, gap_px=4))
         layout.setContentsMargins(5, 10, 5, 10)
         return rail

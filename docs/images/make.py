@@ -43,8 +43,7 @@ def main(scratch: Path) -> None:
             application.processEvents()
         window.grab().save(str(scratch / "whole.png"))
         with Image.open(scratch / "whole.png") as whole:
-            small = whole.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1)
-        small.save(FOLDER / f"{name}.png", optimize=True)
+            whole.convert("RGB").save(FOLDER / f"{name}.png", optimize=True)
 
     theme().set_mode("light")
     open_left_injury(film("simulated.seq"))

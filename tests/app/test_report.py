@@ -92,6 +92,21 @@ def test_xray_model_gives_its_side_and_validation(report):
     assert "demonstration" not in text.lower()
 
 
+def test_the_ends_of_the_pushes_are_never_cut_short(report):
+    text = report(planted.exam(class_labels=("no fracture seen", "fracture")))
+    assert "← no fracture seen" in text
+    assert "fracture →" in text
+
+
+def test_a_weak_or_missing_validation_is_named_beside_the_score(report):
+    weak = VALIDATION | {"warnings": ["No better than chance.", "A lesser point."]}
+    assert "warns: “No better than chance.”" in report(
+        planted.exam(trained_on="xray", validation=weak)
+    )
+    assert "warns" not in report(planted.exam(trained_on="xray", validation=VALIDATION))
+    assert "no validation" in report(planted.exam(trained_on="xray", validation=None))
+
+
 def test_a_score_that_rounds_up_to_the_threshold_is_explained(report):
     score = planted.exam().score
     assert "just below" in report(planted.exam(threshold=score + 1e-9))
@@ -172,8 +187,9 @@ def test_the_fullest_report_ends_above_its_footer(report, kind):
     ]
     views[1] = replace(views[1], info=replace(views[1].info, conditions_used=None))
     labels = (long,) * len(planted.model(kind).feature_names)
+    weak = VALIDATION | {"warnings": [long]}
     exam = planted.exam(
-        kind, views, name=long, feature_labels=labels, trained_on="xray", validation=VALIDATION
+        kind, views, name=long, feature_labels=labels, trained_on="xray", validation=weak
     )
     text = report(exam, study_id=long)
     assert f"And {200 - text.count('Warning ')} more" in text

@@ -15,7 +15,7 @@ from ...exam_model import describe_training
 from ..context import Context
 from ..dialogs import choose_files, choose_output, confirm, explain_error
 from ..jobs import JobRunner
-from ..widgets import Card, JobProgress, button, column, holder, label, row, set_role
+from ..widgets import Card, JobProgress, button, column, holder, label, row, set_role, tooltip
 from .contact_sheet import ContactSheet
 from .forms import show_text
 from .reading_dialog import ReadingDialog
@@ -61,13 +61,15 @@ class BatchView(QWidget):
         self.runner.cancelled.connect(self._stopped)
         self.sheet.case_requested.connect(self.left)
         self._row_done.connect(self._add_row)
+        context.case_withdrawn.connect(self.sheet.remove)
 
     def _make_form(self) -> QWidget:
         self.table, self.out = QLineEdit(), QLineEdit()
         self.table.setPlaceholderText(_EXPECTED)
         self.out.setPlaceholderText("A CSV file of features and scores")
         self.table_button = button("Choose…", self._choose_table)
-        self.save = QCheckBox("Save each exam and outcome as a case")
+        self.save = QCheckBox("Save as cases")
+        self.save.setToolTip(tooltip("Keep each row's exam and outcome on the Cases page."))
         self.save.setChecked(True)
         self.fresh = QCheckBox("Read every recording again")
         self.recipe = QComboBox()

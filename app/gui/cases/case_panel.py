@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QMenu, QTabWidget
 
 from ... import cases
@@ -54,8 +54,6 @@ def _load(study_id: str) -> _Loaded | None:
 
 
 class CasePanel(Card):
-    renamed = Signal(str)
-
     def __init__(self, context: Context, tasks: TaskBar) -> None:
         super().__init__()
         self.setFixedWidth(WIDTH_PX)
@@ -202,14 +200,15 @@ class CasePanel(Card):
             self._tasks.finished(f"The outcome for “{case.study_id}” is saved.")
 
     def _edit(self) -> None:
-        dialog = EditDialog(self.case, self)
+        old_id, dialog = self.case.study_id, EditDialog(self.case, self)
         if dialog.run():
-            self.renamed.emit(dialog.new_id)
+            self._context.case_renamed.emit(old_id, dialog.new_id)
             self._tasks.finished(f"The details of “{dialog.new_id}” are saved.")
 
     def _withdraw(self) -> None:
-        dialog = WithdrawDialog(self.case, self)
+        study_id, dialog = self.case.study_id, WithdrawDialog(self.case, self)
         if dialog.run():
+            self._context.case_withdrawn.emit(study_id)
             self._tasks.finished("The child is withdrawn, and their data erased.")
             if dialog.value:
                 tell(self, "The case is erased, but something is left.", "\n\n".join(dialog.value))

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QWidget
 
 from ...batch_sheet import ADVICE
 from ...cases.rows import ERROR, TableRow
+from ...tables import label_key
 from ..widgets import MARGIN_PX, Card, button, label, row, set_role, tooltip
 from .case_panel import WIDTH_PX
 from .forms import show_text
@@ -68,6 +69,14 @@ class ContactSheet(QWidget):
         item.setToolTip(tooltip(result["reason"] or ""))
         if self.grid.count() == 1:
             self.grid.setCurrentRow(0)
+
+    def remove(self, study_id: str) -> None:
+        """Forget a withdrawn child's picture."""
+        rows = self._rows
+        self.begin(saved=self._saved)
+        for result, tile in rows:
+            if label_key(result["id"]) != label_key(study_id):
+                self.add(result, tile)
 
     def _enlarge(self, number: int) -> None:
         result, tile = self._rows[number] if number >= 0 else ({}, None)

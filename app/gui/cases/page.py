@@ -64,7 +64,7 @@ class CasesPage(QWidget):
         self.table.activated.connect(
             lambda index: self.panel.open_exam(self.table.rows.rows[index.row()].study_id)
         )
-        self.panel.renamed.connect(self._want)
+        context.case_renamed.connect(self._follow_name)
         self.tasks.runner.busy_changed.connect(self._controls.setDisabled)
         context.cases_changed.connect(self._reload)
         find = QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
@@ -91,7 +91,7 @@ class CasesPage(QWidget):
         if study_id:
             self.search.clear()
             self.all_button.click()
-            self._want(study_id)
+            self._wanted_id = study_id
         self._reload()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -134,8 +134,8 @@ class CasesPage(QWidget):
         batch = button("Add many recordings…", self.show_batch, "primary")
         return Card("", None, title, words, row(None, exam, batch, None), None)
 
-    def _want(self, study_id: str) -> None:
-        self._wanted_id = study_id
+    def _follow_name(self, _old_id: str, new_id: str) -> None:
+        self._wanted_id = new_id
 
     def _reload(self) -> None:
         if self.isVisible():  # otherwise it is read when the page is next shown

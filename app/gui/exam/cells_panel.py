@@ -25,7 +25,7 @@ class Histogram(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.means_c = np.empty(0)  # warmest first
-        self.setFixedHeight(112)
+        self.setFixedHeight(96)
         self.setToolTip(tooltip(TERMS["Warmest cells"]))
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -96,7 +96,7 @@ class CellsPanel(QWidget):
                     label("Injured wrist's cells", "strong"), self.histogram, self.key, gap_px=4
                 ),
                 scrolling(column(self.notes_title, self.notes, None, gap_px=4)),
-                gap_px=14,
+                gap_px=10,
             )
         )
         session.changed.connect(self._refresh)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from ....thermal.errors import UnitNeededError
+from ....thermal.wrist import opposite
 from ... import region_file
 from ...cases.records import check_study_id
 from ...exam import Exam
@@ -21,15 +22,14 @@ from .conditions import ConditionsDialog, ask_unit
 from .session import Session
 from .sources import OpenFiles, Sources, open_example, open_files
 
-RECORDINGS = (
-    "Thermal recordings (*.seq *.csq *.fff *.jpg *.jpeg *.img *.csv *.txt *.tif *.tiff *.npy);;"
-    "All files (*)"
-)
+# The last three cannot be read. They are listed so that whoever brings one is told what to do.
+_ENDINGS = "seq csq fff jpg jpeg img csv tsv txt dat asc tif tiff npy mat mp4 ats sfmov"
+RECORDINGS = f"Recordings and exports (*.{' *.'.join(_ENDINGS.split())});;All files (*)"
 REGIONS = "Regions (*.json)"
 
 
 class Commands(QObject):
-    """The exam in hand is replaced only once its successor has opened."""
+    """A new exam clears the old at once, so a file that fails never shows another's score."""
 
     def __init__(self, session: Session, page: QWidget) -> None:
         super().__init__(page)
@@ -49,38 +49,43 @@ class Commands(QObject):
             self.open_paths([Path(name)])
 
     def open_paths(self, paths: Sequence[Path]) -> None:
-        if paths and self.may_leave():
+        if paths and self.close_exam():
             self._open(Sources(tuple(paths)), Choices())
 
     def choose_other_wrist(self) -> None:
-        files = self._session.files
-        paths = choose_files(self._page, "Open the recording of the uninjured wrist", RECORDINGS)
+        session = self._session
+        files, injured = session.files, session.choices.injured
+        # The open file is the injured wrist's, unless the user has said that it shows the other.
+        swapped = bool(injured and list(session.readings) == [opposite(injured)])
+        title = f"Open the recording of the {'injured' if swapped else 'uninjured'} wrist"
+        paths = choose_files(self._page, title, RECORDINGS)
         if files and paths:
-            injured, regions = self._session.choices.injured, self._session.choices.regions
-            kept = {side: region for side, region in regions.items() if side == injured}
+            drawn = session.choices.regions.items()
+            kept = {side: region for side, region in drawn if (side == injured) != swapped}
             sources = Sources((files.sources.paths[0], *paths), files.sources.settings)
-            self._open(sources, Choices(injured, kept))
+            self._open(sources, Choices(injured, kept, swapped))
 
     def open_example(self, *, to_score: bool = False) -> None:
         def start(files: OpenFiles) -> None:
             self._walking = files if to_score else None
             self._session.start(files, Choices(files.sources.example_side if to_score else None))
 
-        if self.may_leave():
+        if self.close_exam():
             self._context.page_requested.emit("exam")
             self.opening = "Simulating ten seconds of video…"
             self.opener.start(open_example(), start)
 
     def show_saved(self, exam: Exam, study_id: str) -> None:
-        if self.may_leave():
-            self.opener.abandon()
+        if self.close_exam():
             self._session.show_saved(exam, study_id)
             self._context.page_requested.emit("exam")
 
-    def close_exam(self) -> None:
-        if self.may_leave():
-            self.opener.abandon()
-            self._session.clear()
+    def close_exam(self) -> bool:
+        if not self.may_leave():
+            return False
+        self.opener.abandon()
+        self._session.clear()
+        return True
 
     def may_leave(self) -> bool:
         """Offer to save an exam that would otherwise be lost."""

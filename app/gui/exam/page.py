@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QTabBar, Q
 from ..context import Context
 from ..dialogs import show_error
 from ..settings import settings
-from ..widgets import Card, button, column, holder, label, row, set_role
+from ..widgets import Card, button, column, holder, label, row, set_role, turn_to
 from .actions import ExamActions
 from .commands import Commands
 from .conditions import describe_recording
@@ -101,7 +101,7 @@ class ExamPage(QStackedWidget):
     def _refresh(self) -> None:
         session = self.session
         is_open = session.view_count > 0 and not self.commands.opener.busy
-        self.setCurrentWidget(self.workspace if is_open else self.welcome)
+        turn_to(self, self.workspace if is_open else self.welcome)
         infos = [
             source.info for source in (session.files.recordings if session.files else session.views)
         ]

@@ -35,7 +35,8 @@ class PicturePanel(Card):
         self.cells = CellsPanel(session, player)
         self.timeline = Timeline(session, player)
         self._scale = ScaleBar(player)
-        self._scale.setFixedWidth(300)
+        self._scale.setMinimumWidth(150)
+        self._scale.setMaximumWidth(300)
         self._position = label("", "muted")
 
         self.draw_button = tool_button(with_text=True)
@@ -64,6 +65,7 @@ class PicturePanel(Card):
             self._scale,
             gap_px=4,
         )
+        transport.setStretchFactor(self._scale, 100)
         self._position.setIndent(8)
         stage = holder(row(*self.editors, gap_px=3))
         self.body.setContentsMargins(10, 6, 10, 6)
@@ -112,4 +114,8 @@ class PicturePanel(Card):
             self._position.setText(f"{now_s:.1f} / {length_s:.1f} s")
         else:
             saved = self._session.views and not self._session.files
-            self._position.setText("A saved exam keeps no video." if saved else "")
+            self._position.setText("No video" if saved else "")
+        is_kept = bool(self._session.files)
+        self._position.setToolTip(
+            tooltip("" if is_kept else "A saved exam keeps only the average.")
+        )

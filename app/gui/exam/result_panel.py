@@ -76,6 +76,7 @@ class ResultPanel(Card):
         self.remedy = label("", "info", wrap=True)
         self.progress = JobProgress(session.averager)
         self.retry_button = button("Analyse again", session.average, "primary")
+        self.name_button = button("", self._name_lone_wrist)
         self.add_button = button("Add the other wrist's recording…", commands.choose_other_wrist)
         self.draw_button = button("Draw the injured wrist's region", self._draw)
         self.score_view, self.figures, self.top_rules = ScoreView(), Figures(), TopRules()
@@ -86,7 +87,7 @@ class ResultPanel(Card):
             tip="This exam was saved with another model. Its saved score is never overwritten.",
         )
         self.summary = label("", wrap=True)
-        self.notice = label(RESEARCH_USE, "caption", wrap=True)
+        self.notice = label(RESEARCH_USE, "footnote", wrap=True)
         parts = column(
             self.headline,
             self.reason,
@@ -94,6 +95,7 @@ class ResultPanel(Card):
             self.progress,
             self.retry_button,
             self.add_button,
+            self.name_button,
             self.draw_button,
             self.score_view,
             self.rescore_button,
@@ -107,13 +109,17 @@ class ResultPanel(Card):
         self.body.setContentsMargins(0, 1, 0, 1)
         self.body.setSpacing(0)
         self.body.addWidget(scrolling(parts))
-        self.notice.setContentsMargins(12, 4, 12, 8)
         self.body.addWidget(self.notice)  # never scrolled out of sight
         session.changed.connect(self._refresh)
 
     def _draw(self) -> None:
         if injured := self._session.choices.injured:
             self._tools.start_drawing(injured)
+
+    def _name_lone_wrist(self) -> None:
+        if injured := self._session.choices.injured:
+            [limb] = [limb for limb in self._session.views[0].limbs if limb.wrist]
+            self._session.set_regions({injured: limb.region})
 
     def _words(self) -> tuple[str, str, str]:
         """Give the headline, reason and remedy that stand in for a score."""
@@ -144,6 +150,9 @@ class ResultPanel(Card):
         self.retry_button.setVisible(bool(session.failure and session.files))
         lacks_other = bool(problem and problem.code in ("one-wrist", "no-other-wrist"))
         self.add_button.setVisible(lacks_other and len(session.paths) == 1)
+        is_lone = problem and problem.code == "one-wrist" and session.view_count == 1
+        self.name_button.setVisible(bool(is_lone and not session.readings))
+        self.name_button.setText(f"The wrist shown is the injured {session.choices.injured}")
         lacks_region = session.choices.injured not in session.readings
         self.draw_button.setVisible(bool(problem and problem.drawing_helps and lacks_region))
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPixmap, QPolygonF
 
 from ....models import FiredRule, FuzzyModel, MembershipCurve
-from ...pushes import Pushes, arrow, figure, rule_sentence, share_text
+from ...pushes import Pushes, arrow, figure, push_ends, rule_sentence, share_text
 from ..theme import colours
 from .rule_case import RuleCase, faded, push_colour, resized
 
@@ -78,12 +78,12 @@ class RulePainter:
         right = self.width_px - _PAD_PX
         self._write(painter, self.axis_x, 0, right - self.axis_x, "Push toward")
         painter.setFont(self.small)
-        half_px = (right - self.axis_x) / 2
+        down, up, share = push_ends(self.model)
+        split_x = self.axis_x + share * (right - self.axis_x)
         painter.setPen(push_colour(-1))
-        self._write(painter, self.axis_x, line, half_px, f"← {self.model.class_labels[0]}")
+        self._write(painter, self.axis_x, line, split_x - self.axis_x, down)
         painter.setPen(push_colour(1))
-        positive = f"{self.model.class_labels[1]} →"
-        self._write(painter, self.axis_x + half_px, line, half_px, positive, _RIGHT)
+        self._write(painter, split_x, line, right - split_x, up, _RIGHT)
         painter.setPen(case.mark_colour)
         if self.tile_rows == 1:
             for number, feature in enumerate(case.used):

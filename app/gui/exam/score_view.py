@@ -8,6 +8,7 @@ from ...exam import Exam
 from ...exam_model import describe_threshold, describe_training
 from ...fonts import drawing_font
 from ...pushes import USUAL_ROWS, add_up, figure, rule_sentence, score_name, share_text
+from ...report_words import cautions
 from ..theme import colours
 from ..widgets import column, label, row, set_role, tooltip
 from .terms import TERMS
@@ -70,9 +71,11 @@ class ScoreView(QWidget):
         self.gauge = Gauge()
         self.against = label("", wrap=True)
         self.training = label("", wrap=True)
+        self.caution = label("", "warning", wrap=True)
+        self.caution.setMinimumWidth(1)  # its words come from the model's file
         words = column(None, self.name, self.spread, None, gap_px=1)
         top = row(self.score, words, None, gap_px=12)
-        self.setLayout(column(top, self.gauge, self.against, self.training, gap_px=6))
+        self.setLayout(column(top, self.gauge, self.caution, self.against, self.training, gap_px=6))
 
     def show_exam(self, exam: Exam | None) -> None:
         """With None, nothing of the last score remains, even for a screen reader."""
@@ -80,7 +83,7 @@ class ScoreView(QWidget):
         self.gauge.update()
         self.setVisible(exam is not None)
         if not (exam and exam.spread and exam.score is not None):
-            for text in (self.score, self.spread, self.against):
+            for text in (self.score, self.spread, self.against, self.caution):
                 text.clear()
             return
         model, spread = exam.model, exam.spread
@@ -88,10 +91,9 @@ class ScoreView(QWidget):
         self.score.setText(figure(exam.score))
         self.spread.setText(f"Spread {figure(spread.low)} to {figure(spread.high)}")
         against = describe_threshold(model, exam.score) or ""
-        if against and spread.low < model.threshold <= spread.high:
-            against += " The spread crosses the threshold, so a repeat could fall either side."
-        self.against.setText(against)
-        self.against.setVisible(bool(against))
+        for text, words in ((self.against, against), (self.caution, cautions(exam))):
+            text.setText(words)
+            text.setVisible(bool(words))
         self.training.setText(describe_training(model))
         set_role(self.training, "warning" if model.is_demonstration else "caption")
 

@@ -51,8 +51,7 @@ class Session(QObject):
         self._stopped: str | None = None
         self._tracked_for: Choices | None = None
         self._first_views: tuple[Average, ...] = ()
-        context.model_changed.connect(self._update)
-        context.blinded_changed.connect(self._update)
+        context.case_renamed.connect(self._follow_name)
         context.cases_changed.connect(self._follow_store)
 
     @property
@@ -93,9 +92,8 @@ class Session(QObject):
     def settled_exam(self) -> Exam | None:
         """The exam to save or print: confirmed, or refused before anything was measured."""
         is_refused = self.exam and self.no_result and self.exam.features is None
-        return (
-            self.exam if (self.choices.confirmed or is_refused) and not self.averager.busy else None
-        )
+        is_pending = self.averager.busy or self.failure
+        return self.exam if (self.choices.confirmed or is_refused) and not is_pending else None
 
     @property
     def shown_exam(self) -> Exam | None:
@@ -217,6 +215,10 @@ class Session(QObject):
         self.exam, self.readings, self._first_views = None, {}, views
         self.study_id = self.saved_model = self._saved = None
         self._dragged = self._stopped = self._tracked_for = None
+
+    def _follow_name(self, old_id: str, new_id: str) -> None:
+        if self.study_id == old_id:
+            self.study_id = new_id
 
     def _follow_store(self) -> None:
         """A child who was withdrawn must not stay on the screen."""

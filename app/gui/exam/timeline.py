@@ -143,7 +143,7 @@ class Timeline(QWidget):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         peaks_px = [np.nan_to_num(lane.motion_px).max() for lane in self._lanes]
         scale_px = float(np.ceil(max([_LEAST_SCALE_PX, *peaks_px])))
-        for number in range(len(self._lanes) or 2):
+        for number in range(len(self._lanes) or (1 if self._session.views else 2)):
             painter.setPen(QColor(tokens.border))
             painter.setBrush(QColor(tokens.sunken))
             painter.drawRoundedRect(self.lane_box(number).adjusted(-1, 0.5, 1, -0.5), 3, 3)

@@ -89,8 +89,12 @@ class Welcome(QWidget):
         commands.opener.busy_changed.connect(self._show_busy)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self.list_recent()
+
+    def list_recent(self) -> None:
         while item := self._recent.takeAt(0):
             if old := item.widget():
+                old.hide()
                 old.deleteLater()
         for path in recent_files()[:_RECENT_SHOWN]:
             name = self.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, 480)

@@ -28,6 +28,7 @@ class LiveTraining(Card):
         super().__init__("Training and validating", self.progress, self.plot)
         self.body.setStretchFactor(self.plot, 1)
         self._curves: list[Curve] = []
+        self.plot.getAxis("bottom").setStyle(maxTickLevel=0)  # there are no half epochs
         self.plot.setLimits(yMin=0, yMax=_HIGHEST_ERROR)
         self._legend = self.plot.addLegend(offset=(-10, 10))
         self._earlier = [self.plot.plot(connect="finite") for _ in range(2)]

@@ -54,9 +54,12 @@ class ModelPage(QWidget):
         self._refresh()
 
     def may_close(self) -> bool:
-        if not self.trainer.runner.busy:
-            return True
-        return confirm(self, "Stop training and close?", "The run will be lost.", "Close")
+        if self.trainer.runner.busy:
+            return confirm(self, "Stop training and close?", "The run will be lost.", "Close")
+        if self.trainer.result and self.trainer.keep_button.isEnabled():
+            words = "The model that was just trained has not been added to Models."
+            return confirm(self, "Close without keeping the model?", words, "Discard and close")
+        return True
 
     def _show(self, half: QWidget) -> None:
         self.stack.setCurrentWidget(half)

@@ -81,11 +81,10 @@ def _block(block: Block, width_px: int) -> QWidget | QLayout:
 
 def _tile(tile: Tile) -> Card:
     figure = row(label(tile.value, "title"), None)
-    card = Card(
-        "", column(label(tile.name, "muted"), figure, label(tile.detail, "caption"), gap_px=0)
-    )
+    parts = words(tile.name, "muted"), figure, words(tile.detail, "caption"), None
+    card = Card("", column(*parts, gap_px=0))
     card.body.setContentsMargins(12, GAP_PX, GAP_PX, GAP_PX)
-    card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return card
 
 

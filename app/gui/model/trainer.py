@@ -38,6 +38,7 @@ class Trainer(QWidget):
         self.form, self.live = TrainingForm(), LiveTraining(self.runner)
         self.form.submitted.connect(self._train)
         self.runner.busy_changed.connect(self._show_state)
+        context.case_withdrawn.connect(self._forget_saved_cases)
 
         self.which = QComboBox()
         self.which.setAccessibleName("Model to keep, export or activate")
@@ -81,6 +82,14 @@ class Trainer(QWidget):
         self.keep_button.setEnabled(not (refusal or is_kept))
         self.activate_button.setText("Active" if is_active else "Activate…")
         self.activate_button.setEnabled(not (refusal or is_active))
+
+    def _forget_saved_cases(self) -> None:
+        """A model that may hold a withdrawn child's features must not be kept afterwards."""
+        if self.form.path is None:
+            self.runner.abandon()
+        if self.result and self.result.table is None:
+            self.result = None
+            self._show_state(self.runner.busy)
 
     def _follow_tab(self, index: int) -> None:
         """Let the buttons act on the experiment that is on show."""

@@ -176,7 +176,11 @@ def test_editing_rescoring_and_withdrawing(user, page):
         press(dialog, "Erase for good")
 
     click_row(user, page, "WS-9")
+    user.press("Open exam")
+    settle(user)
+    go_to_cases(user)
     pick(user, page.panel.more_button, "Edit details…", edit)
+    assert (user.session.study_id, user.session.is_saved) == ("WS-90", True)
     assert page.panel.title.text() == "WS-90"
     assert cases.get_case("WS-90").details.room_c == 21.5
 
@@ -270,3 +274,6 @@ def test_a_batch_can_be_cancelled_resumed_and_checked(user, clip, tmp_path):
     user.press("Show case")
     settle(user)
     assert (cells(page.table, 0), page.panel.title.text()) == (["C", "A"], "A")
+
+    pick(user, page.panel.more_button, "Withdraw child…", typing("A"))
+    assert [grid.item(number).text()[0] for number in range(grid.count())] == ["B", "C"]

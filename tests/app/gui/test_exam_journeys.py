@@ -1,16 +1,18 @@
 """From a dropped file to a score, and everything that can come between."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QDir, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox
 
 from wristscan.app import analyse, cases, examine
 from wristscan.app.exam_model import embedded_model
 from wristscan.app.gui.exam import sources
+from wristscan.app.gui.exam.commands import RECORDINGS
 from wristscan.thermal import open_recording, simulation
 
 from .driving import press, pressing, typing, words_in
@@ -64,7 +66,7 @@ def test_a_new_recording_never_stands_beside_the_old_score(user, clip):
     user.session.pictures_changed.connect(lambda: scores.append(user.session.shown_exam))
     user.will_answer(pressing("Discard exam"))
     user.drop(clip("next.csq", seed=3))
-    assert scores == [None, None]
+    assert set(scores) == {None}
     assert user.score_text == ""
     assert user.session.choices.injured is None
     assert "next.csq" in user.window.windowTitle()
@@ -79,12 +81,13 @@ def test_the_score_follows_the_active_model_and_its_threshold(user, clip):
         name="<b>Site</b>",
         trained_on="xray",
         threshold=0.01,
-        validation={"sensitivity": figure, "specificity": figure},
+        validation={"sensitivity": figure, "specificity": figure, "warnings": ["As chance."]},
     )
     cases.activate_model(cases.add_model(model))
     user.window.context.refresh()
     assert "At or above the study threshold of 0.01" in user.sees
     assert "sensitivity 80%" in user.sees
+    assert "validation warns: “As chance.”" in user.sees
     assert "Model: <b>Site</b>" in user.sees
     assert "Demonstration" not in user.sees
 
@@ -137,6 +140,44 @@ def test_a_lone_wrist_can_be_named_with_a_click(user, clip):
     user.press("Confirm")
     assert user.region("left") == limb.region
     assert user.score_text
+
+
+def test_a_lone_wrist_can_be_named_with_a_button(user, clip):
+    user.drop(clip("hurt.seq", hands="left"))
+    [limb] = user.editor.unnamed_limbs()
+    user.press("Child's left")
+    user.press("The wrist shown is the injured left")
+    assert user.score_text == ""
+    user.press("Confirm")
+    assert user.region("left") == limb.region
+    assert user.score_text
+
+
+def test_a_lone_wrist_named_as_the_uninjured_stays_so_when_the_other_is_added(user, clip):
+    hurt, other = clip("hurt.seq", hands="left"), clip("other.seq", hands="right")
+    user.drop(other)
+    user.press("Child's left")
+    user.session.set_regions({"right": user.editor.unnamed_limbs()[0].region})
+    user.will_answer(typing(hurt))
+    user.press("Add the other wrist's recording…")
+    user.wait_for_work()
+    user.press("Confirm")
+    assert user.session.shown_exam.score == analyse(hurt, "left", other=other).score
+
+
+def test_no_side_is_suggested_by_the_focus(user, clip):
+    user.window.activateWindow()
+    user.page.welcome.open_button.setFocus()
+    user.wait_for(user.page.welcome.open_button.hasFocus)
+    user.drop(clip())
+    user.keys("Space")
+    assert QApplication.focusWidget() not in user.page.findChildren(QAbstractButton)
+    assert user.session.choices.injured is None
+
+
+@pytest.mark.parametrize("name", ["a.mat", "a.tsv", "a.mp4"])
+def test_the_file_dialog_lists_what_is_read_or_refused_by_name(name):
+    assert QDir.match(re.findall(r"\*\.\w+", RECORDINGS), name)
 
 
 def test_an_export_with_no_unit_asks_for_one(user, clip, tmp_path):

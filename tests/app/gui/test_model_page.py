@@ -126,8 +126,14 @@ def test_saved_cases_train_and_a_withdrawn_child_does_not(user, page):
     do(user, "Train and validate")
     model = page.trainer.model
     assert (model.n_cases, model.feature_names, model.trained_on) == (11, ("std", "iqr"), "xray")
+    user.will_answer(pressing("Cancel"))
+    assert not user.window.close()
     do(user, "Keep")
     assert [(each.name, each.active) for each in cases.list_models()] == [(model.name, False)]
+    assert page.may_close()
+
+    user.window.context.case_withdrawn.emit("WS-1")
+    assert not page.trainer.export_button.isVisible()
 
 
 def test_a_foreign_table_is_guided_trained_and_never_activated(user, page, tmp_path):

@@ -1,19 +1,23 @@
 """Nothing is lost, nothing leaks, and the window holds together."""
 
+import sqlite3
 import sys
 import threading
+from contextlib import closing
 from dataclasses import asdict, replace
 
 import pytest
 from click.testing import CliRunner
 from pypdf import PdfReader
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QApplication, QLabel, QMenu
+from PySide6.QtWidgets import QApplication, QLabel, QMenu, QPushButton
 
 from wristscan.app import analyse, cases, examine
+from wristscan.app.cases import database
+from wristscan.app.cases.settings import store_path
 from wristscan.app.cli.main import main
-from wristscan.app.gui import theme
+from wristscan.app.gui import jobs, theme
 from wristscan.app.gui.dialogs import LOG_NAME, ErrorCatcher
 from wristscan.app.gui.exam import session
 from wristscan.thermal import tracking
@@ -43,15 +47,14 @@ def report_text(user, path, *answers):
 
 
 @pytest.mark.parametrize("content", [b"", b"%PDF-1.7 and so on"], ids=["empty", "foreign"])
-def test_a_bad_file_gets_a_message_and_leaves_the_exam_alone(user, clip, tmp_path, content):
+def test_a_bad_file_gets_a_message_and_never_the_last_childs_score(user, clip, tmp_path, content):
     user.score(clip())
-    score = user.score_text
     (tmp_path / "bad.seq").write_bytes(content)
     user.will_answer(pressing("Discard exam"))
     user.drop(tmp_path / "bad.seq")
     assert "bad.seq" in user.read_message()
-    assert user.score_text == score
-    assert user.page.workspace.isVisible()
+    assert user.score_text == ""
+    assert user.page.welcome.isVisible()
 
 
 def test_a_file_name_stays_text_in_a_message(user, tmp_path):
@@ -132,7 +135,7 @@ def test_a_saved_exam_reopens_without_its_recording_and_goes_when_withdrawn(user
     number = cases.save_exam(exam, "WS-2")
     user.window.context.open_exam(cases.open_exam(number), "WS-2")
     assert user.score_text == f"{exam.score:.2f}"
-    assert "keeps no video" in user.sees
+    assert "No video" in user.sees
     assert user.page.save_button.text() == "Saved"
     x, y = user.region("left").centre_xy
     user.drag((x, y), (x, y - 12))
@@ -192,6 +195,34 @@ def test_a_store_that_cannot_be_read_gives_no_score_since_it_may_be_blinded(
     assert "cases.sqlite" in user.sees
 
 
+def test_returning_to_the_window_waits_for_a_busy_store_without_stalling(user, clip, monkeypatch):
+    cases.set_blinded(False)
+    user.score(clip())
+    user.window.activateWindow()
+    user.wait_for(user.window.isActiveWindow)
+    cases.set_blinded(True)
+    user.window.context._blinded = False  # as if another program had done that
+    monkeypatch.setattr(database, "BUSY_WAIT_S", 0)  # so a read that would stall fails instead
+    with closing(sqlite3.connect(store_path(), isolation_level=None)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        QApplication.sendEvent(user.window, QEvent(QEvent.Type.ActivationChange))
+        user.qtbot.wait(200)
+        assert user.score_text
+    user.wait_for(lambda: "Score hidden" in user.sees)
+
+
+def test_cancelled_tracking_never_shows_no_result_beside_a_score(user, clip, held_up):
+    held_up.set()
+    user.score(clip())
+    held_up.clear()
+    x, y = user.region("right").centre_xy
+    user.drag((x, y), (x, y + 170))
+    user.press("Cancel")
+    assert "No result" in user.sees
+    assert user.score_text == ""
+    assert not user.page.save_button.isEnabled()
+
+
 def test_the_report_holds_the_score_and_the_typed_id(user, clip, tmp_path):
     user.score(clip())
     text = report_text(user, tmp_path / "report.pdf", typing("WS-12"))
@@ -226,6 +257,13 @@ def test_theme_and_recent_files_are_remembered(new_user, clip):
     second.wait_for_work()
     assert second.session.paths == (clip(),)
 
+    second.press("New exam")
+    [menu] = [menu for menu in second.window.findChildren(QMenu) if "recen" in menu.title()]
+    menu.aboutToShow.emit()
+    menu.actions()[-1].trigger()
+    links = second.page.welcome.findChildren(QPushButton)
+    assert clip().name not in [link.text() for link in links if link.isVisible()]
+
 
 def test_the_exam_fits_the_smallest_screen_and_all_text_is_plain(user, clip):
     user.score(clip("hurt.seq", hands="left"), clip("other.seq", hands="right"))
@@ -233,6 +271,29 @@ def test_the_exam_fits_the_smallest_screen_and_all_text_is_plain(user, clip):
     assert user.window.size().toTuple() == (1366, 700)
     written = [label for label in user.window.findChildren(QLabel) if label.text()]
     assert {label.textFormat() for label in written} == {Qt.TextFormat.PlainText}
+
+
+def test_every_page_fits_1366_by_768_at_125_per_cent(user, clip):
+    def fits():
+        for _ in range(8):  # nested layouts settle one level at a time
+            QApplication.processEvents()
+        needed = user.window.minimumSizeHint()
+        assert needed.width() <= 1092
+        assert needed.height() <= 550
+
+    user.score(clip("hurt.seq", hands="left"), clip("other.seq", hands="right"))
+    user.press("See every rule")
+    user.press("What if…")
+    fits()
+    cases.save_exam(user.session.exam, "WS-5")
+    for name in ("cases", "model"):
+        user.press(name.capitalize())
+        user.wait_for(lambda name=name: name in user.window.pages and not jobs._live)
+    user.window.pages["cases"].show_batch()
+    fits()
+    user.will_answer(pressing("Discard exam"))
+    user.window.context.open_exam(user.session.exam, "WS-5")
+    fits()
 
 
 @pytest.mark.parametrize("colours", [theme.LIGHT, theme.DARK], ids=["light", "dark"])
