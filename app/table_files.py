@@ -22,8 +22,8 @@ MAX_CELLS = 20_000_000
 HEADER_SEARCH_ROWS = 50
 
 _HEADER_SEARCH_CHARACTERS = 100_000
-# Likeliest first, since a table has too few words to tell them apart.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "mac_roman"]
+# What spreadsheets save. A table has too few words to tell more encodings apart.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = ",;\t|"
 # Only the units that wristscan means anyway: "age (months)" is not its "age".
 _OWN_UNIT = re.compile(r"(?<=.)[(\[](?:°c|years|px|l/r|left/right|y/n|yes/no)[)\]]$")
@@ -107,8 +107,7 @@ def _too_large(path: Path, limit: str) -> InputError:
 def _read_text(path: Path, data: bytes, keys: set[str]) -> Sheet:
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10.0)
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10.0).best()
     text = "\0" if match is None else str(match)
     if "\0" in text:
         raise InputError(

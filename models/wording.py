@@ -90,11 +90,12 @@ def rule_texts(
 
 
 def summary_by_push(fired: Sequence[FiredRule], positive: bool, classes: Sequence[str]) -> str:
-    main = max(fired, key=lambda rule: rule.contribution * (1 if positive else -1))
-    return (
-        f"{_side(positive)}; the largest push toward {classes[positive]} "
-        f"comes from the rule “{main.text}”."
-    )
+    """Name the best fit, not the largest push: a distant rule's words are untrue of the case."""
+    sign, side = (1 if positive else -1), classes[positive]
+    best = next((rule for rule in fired if sign * rule.contribution > 0), None)
+    if best is None:
+        return f"{_side(positive)}."
+    return f"{_side(positive)}; the best-fitting rule that pushes toward {side} is “{best.text}”."
 
 
 def summary_by_cases(fired: Sequence[FiredRule], positive: bool, classes: Sequence[str]) -> str:

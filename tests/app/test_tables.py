@@ -78,8 +78,15 @@ def test_numbers(read, cells, values):
     assert read("id;x\n" + "".join(f"a;{cell}\n" for cell in cells)).numbers("x") == values
 
 
-def test_a_table_from_an_old_mac_opens(read):
-    assert read("id,x\nHélène,1", encoding="mac_roman").texts("id") == ["Hélène"]
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", ["Hélène", "Müller", "José Núñez", "É1"])
+def test_accents_survive(read, name, encoding):
+    assert read(f"id,x\n{name},1", encoding=encoding).texts("id") == [name]
+
+
+def test_another_encoding_is_told_to_use_utf_8(read):
+    with pytest.raises(InputError, match="CSV in UTF-8"):
+        read("id,x\nHélène,1", encoding="mac_roman")
 
 
 def test_another_unit_makes_another_column(read):

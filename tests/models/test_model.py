@@ -35,14 +35,15 @@ def test_an_explanation_adds_up_to_the_score(name, row, threshold):
     assert not re.search("%|exclude|chance|probab", told.summary)
 
 
-def test_the_summary_names_the_rule_that_pushes_hardest():
+def test_the_summary_names_the_best_fitting_rule_that_pushes_the_scores_way():
     model = fitted("shrunk")
     high, low = model.explain([0.6, 0.4, 3]), model.explain([0.12, 0.4, 3])
     assert re.match(
         "The score is at or above .* toward fracture .* “Std is (very )?high", high.summary
     )
     assert re.match("The score is below .* toward sprain .* “Std is (very )?low", low.summary)
-    assert min(low.rules, key=lambda rule: rule.contribution).text in low.summary
+    lowering = [rule for rule in low.rules if rule.contribution < 0]
+    assert max(lowering, key=lambda rule: rule.firing).text in low.summary
 
 
 @every_model

@@ -48,6 +48,11 @@ def overrides(settings: ReadSettings) -> dict[str, float]:
                 f"{allowed.highest:g}{allowed.unit}, not {value!r}."
             )
         given[field] = float(value)
+    if 0 < given.get("humidity_percent", 0) < 1:
+        raise RecordingError(
+            f"The humidity {settings.humidity_percent} looks like a fraction. Give it in percent, "
+            "such as 50."
+        )
     return given
 
 

@@ -190,6 +190,7 @@ def test_a_stored_transmission_holds_until_the_air_is_overridden(tmp_path):
         {"reflected_c": 293},
         {"air_c": 293},
         {"humidity_percent": 101},
+        {"humidity_percent": 0.5},
         {"unit": "rankine"},
     ],
 )
