@@ -174,7 +174,7 @@ class Commands(QObject):
         def fail(error: Exception) -> None:
             if not isinstance(error, UnitNeededError):
                 show_error(self._page, error, "The recording was not opened.")
-            elif unit := ask_unit(self._page, sources.paths):
+            elif unit := ask_unit(self._page, str(error)):
                 self._open(replace(sources, settings=replace(sources.settings, unit=unit)), choices)
 
         self._context.page_requested.emit("exam")

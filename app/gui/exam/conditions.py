@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -53,14 +52,11 @@ def _unit_box(unit: str | None) -> QComboBox:
     return box
 
 
-def ask_unit(parent: QWidget, paths: Sequence[Path]) -> str | None:
+def ask_unit(parent: QWidget, why: str) -> str | None:
     """Nothing is chosen beforehand, because a wrong unit gives wrong temperatures."""
     dialog, box = QDialog(parent), _unit_box(None)
-    names = " and ".join(path.name for path in paths)
-    words = label(
-        f"Nothing in {names} says what the numbers are. See how it was exported.", wrap=True
-    )
-    words.setFixedWidth(400)
+    words = label(why.replace(" (--unit)", ""), wrap=True)
+    words.setFixedWidth(460)
     accept = button("Open", dialog.accept, "primary")
     accept.setDefault(True)
     accept.setEnabled(False)

@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QWidget
 
 from ....thermal.features import FEATURE_LABELS, FEATURE_UNITS
+from ....thermal.region import Region
 from ...cases.settings import BLINDED_NOTICE
 from ...exam import Exam
 from ...exam_model import RESEARCH_USE
@@ -117,9 +118,22 @@ class ResultPanel(Card):
             self._tools.start_drawing(injured)
 
     def _name_lone_wrist(self) -> None:
-        if injured := self._session.choices.injured:
-            [limb] = [limb for limb in self._session.views[0].limbs if limb.wrist]
-            self._session.set_regions({injured: limb.region})
+        injured, region = self._session.choices.injured, self._lone_region()
+        if injured and region:
+            self._session.set_regions({injured: region})
+
+    def _lone_region(self) -> Region | None:
+        """Give the region of an unnamed wrist, unless a covered one may lie beside it."""
+        from ....thermal.anatomy import has_other_limb
+
+        session = self._session
+        if len(session.views) != 1 or session.readings:
+            return None
+        [view] = session.views
+        match [(limb.region, limb.wrist) for limb in view.limbs if limb.wrist]:
+            case [(region, wrist)] if not has_other_limb(view.picture_c, wrist):
+                return region
+        return None
 
     def _words(self) -> tuple[str, str, str]:
         """Give the headline, reason and remedy that stand in for a score."""
@@ -150,8 +164,7 @@ class ResultPanel(Card):
         self.retry_button.setVisible(bool(session.failure and session.files))
         lacks_other = bool(problem and problem.code in ("one-wrist", "no-other-wrist"))
         self.add_button.setVisible(lacks_other and len(session.paths) == 1)
-        is_lone = problem and problem.code == "one-wrist" and session.view_count == 1
-        self.name_button.setVisible(bool(is_lone and not session.readings))
+        self.name_button.setVisible(bool(lacks_other and self._lone_region()))
         self.name_button.setText(f"The wrist shown is the injured {session.choices.injured}")
         lacks_region = session.choices.injured not in session.readings
         self.draw_button.setVisible(bool(problem and problem.drawing_helps and lacks_region))

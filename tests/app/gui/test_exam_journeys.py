@@ -153,6 +153,16 @@ def test_a_lone_wrist_can_be_named_with_a_button(user, clip):
     assert user.score_text
 
 
+def test_a_wrist_with_another_hand_beside_it_is_not_offered_as_the_injured_one(user, clip):
+    [view] = analyse(clip(), "left").views
+    limb = replace(view.limbs[0], wrist=replace(view.limbs[0].wrist, side=None))
+    exam = examine([replace(view, limbs=(limb,))], "left")
+    cases.save_exam(exam, "WS-6")
+    user.window.context.open_exam(exam, "WS-6")
+    assert "Only one wrist was found" in user.sees
+    assert not user.page.result.name_button.isVisible()
+
+
 def test_a_lone_wrist_named_as_the_uninjured_stays_so_when_the_other_is_added(user, clip):
     hurt, other = clip("hurt.seq", hands="left"), clip("other.seq", hands="right")
     user.drop(other)
@@ -188,6 +198,7 @@ def test_an_export_with_no_unit_asks_for_one(user, clip, tmp_path):
     def choose(dialog):
         box = dialog.findChild(QComboBox)
         assert box.currentIndex() == -1
+        assert "look like raw counts" in words_in(dialog)
         box.setCurrentIndex(box.findData("0.04K"))
         press(dialog, "Open")
 
