@@ -119,6 +119,7 @@ def _clipped_px(skin_c: Image) -> int:
 
     The top of real skin thins out, however coarsely its temperatures were rounded.
     """
+    skin_c = skin_c[np.isfinite(skin_c)]
     if skin_c.size < CELL_PX**2:
         return 0
     steps = np.rint((skin_c.max() - skin_c) / LEVEL_STEP_C)

@@ -97,6 +97,13 @@ def test_the_sound_hand_never_stands_in_for_one_whose_wrist_was_not_found(pair, 
         assert "another hand" in examine(views, "right").no_result.reason
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_hand_that_touches_is_a_second_limb(seed):
+    picture_c, _ = simulated(seed, touching_thumbs=True)
+    wrists = find_anatomy(picture_c).wrists
+    assert [has_other_limb(picture_c, wrist) for wrist in wrists] == [True, True]
+
+
 def test_swapping_is_ambiguous_where_two_files_show_both_hands(pair):
     views = [still(pair.picture_c)] * 2
     assert code(examine(views, "right")) is None
