@@ -10,8 +10,9 @@ from ..thermal.features import Cells, Recipe
 from ..thermal.quality import NoResult
 from ..thermal.region import Region
 from ..thermal.wrist import Side, opposite
-from .exam_model import RESEARCH_USE, describe_threshold, describe_training
+from .exam_model import RESEARCH_USE, describe_doubt, describe_threshold, describe_training
 from .placement import Placement
+from .pushes import figure
 from .version import VERSION
 
 JSON_VERSION = 1
@@ -91,6 +92,18 @@ class Exam:
         reading = self.wrists.get(self.injured)
         return self.views[reading.placement.view if reading else 0]
 
+    @property
+    def cautions(self) -> str:
+        """Say why the score's side of the threshold may mislead; empty if there is no reason."""
+        if self.score is None or self.spread is None:
+            return ""
+        threshold, words = self.model.threshold, [describe_doubt(self.model)]
+        if not self.model.is_demonstration and self.spread.low < threshold <= self.spread.high:
+            words.append("The spread crosses the threshold, so a repeat could fall either side.")
+        if self.score < threshold and figure(self.score) == figure(threshold):
+            words.append("Before rounding, the score is just below the threshold.")
+        return " ".join(filter(None, words))
+
     def to_json(self, *, blinded: bool = False) -> dict[str, Any]:
         """Give what ``analyse --json`` prints."""
         explanation = None if blinded else self.explanation
@@ -104,6 +117,7 @@ class Exam:
             "blinded": blinded,
             "no_result": asdict(self.no_result) if self.no_result else None,
             "against_threshold": None if score is None else describe_threshold(self.model, score),
+            "cautions": (self.cautions or None) if explanation else None,
             "summary": explanation.summary if explanation else None,
             "features": dict(self.features) if self.features else None,
             "difference_c": self.difference_c,

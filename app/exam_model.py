@@ -1,17 +1,22 @@
 """Which models can score an exam, and the words that go beside their scores."""
 
 from functools import cache
+from textwrap import shorten
 
 from ..models import load_model
 from ..models.model import FuzzyModel
+from ..models.wording import one_line
 from ..resources import EMBEDDED_MODEL
 from ..thermal.features import FEATURE_NAMES, Recipe
 from .errors import InputError
+from .pushes import percent
 
 RESEARCH_USE = (
     "For research use only; not a medical device. This score cannot rule out a fracture, and must "
     "not decide whether a child has an X-ray."
 )
+_ESTIMATE = ("value", "low", "high")
+_LONGEST_WARNING = 200
 
 
 @cache
@@ -49,9 +54,22 @@ def describe_threshold(model: FuzzyModel, score: float) -> str | None:
     words = f"{place} the study threshold of {model.threshold:.2f}."
     validation = model.validation or {}
     for name in ("sensitivity", "specificity"):
-        if figure := validation.get(name):
-            words += (
-                f" Validated {name} {figure['value']:.0%} "
-                f"(95% interval {figure['low']:.0%} to {figure['high']:.0%})."
-            )
+        stored = validation.get(name)
+        shares = [stored.get(key) for key in _ESTIMATE] if isinstance(stored, dict) else []
+        known = [percent(share) for share in shares if isinstance(share, int | float)]
+        if len(known) == len(_ESTIMATE):
+            words += " Validated {} {} (95% interval {} to {}).".format(name, *known)
     return words
+
+
+def describe_doubt(model: FuzzyModel) -> str | None:
+    """Give the gravest reason not to trust a model that is no demonstration."""
+    if model.is_demonstration:
+        return None
+    if not model.validation:
+        return "This model has no validation, so nothing is known of its accuracy."
+    warnings = model.validation.get("warnings")
+    if not (isinstance(warnings, list) and warnings):
+        return None
+    gravest = shorten(one_line(str(warnings[0])), _LONGEST_WARNING, placeholder="…")
+    return f"The model's validation warns: “{gravest}”"

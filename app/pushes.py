@@ -121,6 +121,14 @@ def figure(value: float, decimals: int = 2) -> str:
     return f"{value:z.{decimals}f}".replace("-", "−")
 
 
+def percent(share: float) -> str:
+    """Write a share in whole percent, without rounding 99.6% into a claim of 100%."""
+    text = f"{share:.0%}"
+    if text in ("0%", "100%") and 0 < share < 1:
+        return "<1%" if share < 0.5 else ">99%"
+    return text
+
+
 def share_text(share: float) -> str:
     """Write a firing or a strength. Among a thousand rules, two decimals would all be 0."""
     if share < 0.00005:

@@ -46,7 +46,7 @@ def _write_score(page: Page, y: float, exam: Exam, score: float) -> float:
     y = page.text(describe_training(model), _WORDS_X, y, _WORDS_WIDTH, bold=True, lines=2)
     if placed := describe_threshold(model, score):
         y = page.text(placed, _WORDS_X, y, _WORDS_WIDTH, lines=3)
-    if words := report_words.cautions(exam):
+    if words := exam.cautions:
         y = page.text(words, _WORDS_X, y + 2, _WORDS_WIDTH, colour=WARNING, bold=True, lines=5)
     y = _draw_gauge(page, y + 7, exam, score)
     y = page.text(report_words.spread(exam), _WORDS_X, y + 1, _WORDS_WIDTH, colour=MUTED, lines=2)

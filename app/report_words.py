@@ -2,7 +2,6 @@
 
 from dataclasses import asdict
 from datetime import datetime
-from textwrap import shorten
 
 from ..thermal.average import Average
 from ..thermal.features import (
@@ -17,7 +16,6 @@ from .exam import Exam
 from .pushes import figure
 
 _NONE = "–"
-_LONGEST_WARNING = 200
 _CONDITIONS = {
     "emissivity": "emissivity {:.2f}",
     "distance_m": "distance {:.2f} m",
@@ -39,25 +37,6 @@ def spread(exam: Exam) -> str:
     if exam.spread.halves:
         cause += " or half of the video is used"
     return f"Spread {figure(exam.spread.low)} to {figure(exam.spread.high)} {cause}."
-
-
-def cautions(exam: Exam) -> str:
-    """Say why a score's side of the threshold may mislead. The window says the same."""
-    assert exam.spread
-    assert exam.score is not None
-    model, threshold, words = exam.model, exam.model.threshold, []
-    if not model.is_demonstration:
-        warnings = (model.validation or {}).get("warnings")
-        if not model.validation:
-            words.append("This model has no validation, so nothing is known of its accuracy.")
-        elif isinstance(warnings, list) and warnings:
-            gravest = shorten(str(warnings[0]), _LONGEST_WARNING, placeholder="…")
-            words.append(f"The model's validation warns: “{gravest}”")
-        if exam.spread.low < threshold <= exam.spread.high:
-            words.append("The spread crosses the threshold, so a repeat could fall either side.")
-    if exam.score < threshold and figure(exam.score) == figure(threshold):
-        words.append("Before rounding, the score is just below the threshold.")
-    return " ".join(words)
 
 
 def feature_rows(exam: Exam) -> list[tuple[str, str, str]]:

@@ -22,7 +22,7 @@ MAX_CELLS = 20_000_000
 HEADER_SEARCH_ROWS = 50
 
 _HEADER_SEARCH_CHARACTERS = 100_000
-# What spreadsheets save. A table has too few words to tell more encodings apart.
+# What spreadsheets save, likeliest first: a table has too few words for the library to rank them.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = ",;\t|"
 # Only the units that wristscan means anyway: "age (months)" is not its "age".
@@ -107,7 +107,8 @@ def _too_large(path: Path, limit: str) -> InputError:
 def _read_text(path: Path, data: bytes, keys: set[str]) -> Sheet:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10.0).best()
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10.0)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     text = "\0" if match is None else str(match)
     if "\0" in text:
         raise InputError(

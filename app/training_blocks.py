@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
+from .pushes import percent
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
@@ -77,11 +79,7 @@ def chart(title: str, caption: str, draw: Callable[..., None], *arguments: Any) 
 def number(value: float, form: str = ".2f") -> str:
     if math.isnan(value):
         return UNDEFINED
-    text = format(value, form)
-    # Rounding must not turn 99.6% into a claim of 100%.
-    if form == ".0%" and text in ("0%", "100%") and 0 < value < 1:
-        return "<1%" if value < 0.5 else ">99%"
-    return text
+    return percent(value) if form == ".0%" else format(value, form)
 
 
 def limits(estimate: "Estimate", form: str = ".2f") -> str:

@@ -160,10 +160,12 @@ def remove_model(number: int) -> None:
 
 
 def _say_active() -> None:
-    from ..exam_model import describe_training, embedded_model
+    from ..exam_model import describe_doubt, describe_training, embedded_model
 
     model = cases.active_model() or embedded_model()
     click.echo(f"New exams are scored with “{model.name}”. {describe_training(model)}")
+    if doubt := describe_doubt(model):
+        click.echo(doubt)
 
 
 COMMANDS = (

@@ -33,7 +33,12 @@ def _verdict(exam: Exam, blinded: bool) -> list[str]:
         return [_wrap(BLINDED_NOTICE)]
     assert exam.explanation and exam.spread
     score, model = exam.explanation.score, exam.model
-    words = [describe_training(model), describe_threshold(model, score), f"Model: {model.name}"]
+    words = [
+        describe_training(model),
+        describe_threshold(model, score),
+        exam.cautions,
+        f"Model: {model.name}",
+    ]
     return [
         click.style(f"{score_name(model)} {score:.2f}", bold=True)
         + f"  (spread {exam.spread.low:.2f} to {exam.spread.high:.2f}, "

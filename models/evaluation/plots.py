@@ -201,7 +201,13 @@ def draw_trade_off(
     for name, confusion in points.items():
         names.setdefault((confusion.unflagged, confusion.false_negatives), []).append(name)
     axes.plot(*zip(*names, strict=True), "o-", color=palette.accent, ms=4, label="Other targets")
+    # Points too close to label apart share a label.
+    near, groups = 0.06 * max(count for count, _ in names), [((-np.inf, 0.0), list[str]())]
     for at, alike in names.items():
+        if abs(at[0] - groups[-1][0][0]) > near:
+            groups.append((at, []))
+        groups[-1][1].extend(alike)
+    for at, alike in groups[1:]:
         text = alike[0] if len(alike) == 1 else f"{alike[-1]} to {alike[0]}"
         axes.annotate(text, at, (7, -9), textcoords="offset points", size=8, color=palette.muted)
     at = chosen.unflagged, chosen.false_negatives

@@ -46,6 +46,21 @@ def test_the_terminal_shows_a_demonstration_score_with_every_rule(child, exam):
     assert all(rule.text in shown for rule in exam.explanation.rules)
 
 
+def test_a_models_warning_stands_beside_its_score(child, exam, tmp_path):
+    validation = {
+        "sensitivity": {"value": 0.96, "low": 0.8, "high": 0.998},
+        "specificity": "unknown",
+        "warnings": ["No better than chance."],
+    }
+    replace(exam.model, trained_on="xray", validation=validation).save(tmp_path / "own.json")
+    assert "No better than chance" in run("cases", "activate", tmp_path / "own.json").stdout
+    shown = " ".join(run("analyse", child, "--injured", "left").stdout.split())
+    assert "sensitivity 96% (95% interval 80% to >99%)" in shown
+    assert "No better than chance" in shown
+    printed = json.loads(run("analyse", child, "--injured", "left", "--json").stdout)
+    assert "No better than chance" in printed["cautions"]
+
+
 def test_the_average_is_saved_whole(child, exam, tmp_path):
     run("analyse", child, "--injured", "left", "--save-average", tmp_path / "average.npy")
     assert np.array_equal(np.load(tmp_path / "average.npy"), exam.views[0].picture_c)

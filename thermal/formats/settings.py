@@ -50,8 +50,8 @@ def overrides(settings: ReadSettings) -> dict[str, float]:
         given[field] = float(value)
     if 0 < given.get("humidity_percent", 0) < 1:
         raise RecordingError(
-            f"The humidity {settings.humidity_percent} looks like a fraction. Give it in percent, "
-            "such as 50."
+            f"The humidity {settings.humidity_percent} looks like a fraction. It must be in "
+            "percent, such as 50."
         )
     return given
 

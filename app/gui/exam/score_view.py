@@ -8,7 +8,6 @@ from ...exam import Exam
 from ...exam_model import describe_threshold, describe_training
 from ...fonts import drawing_font
 from ...pushes import USUAL_ROWS, add_up, figure, rule_sentence, score_name, share_text
-from ...report_words import cautions
 from ..theme import colours
 from ..widgets import column, label, row, set_role, tooltip
 from .terms import TERMS
@@ -91,7 +90,7 @@ class ScoreView(QWidget):
         self.score.setText(figure(exam.score))
         self.spread.setText(f"Spread {figure(spread.low)} to {figure(spread.high)}")
         against = describe_threshold(model, exam.score) or ""
-        for text, words in ((self.against, against), (self.caution, cautions(exam))):
+        for text, words in ((self.against, against), (self.caution, exam.cautions)):
             text.setText(words)
             text.setVisible(bool(words))
         self.training.setText(describe_training(model))
