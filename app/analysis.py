@@ -61,6 +61,11 @@ def analyse_steps(
     paths = [path] if other is None else [path, other]
     if other is not None and Path(other).resolve() == Path(path).resolve():
         raise InputError(f"{other} is given for both wrists. Name the other wrist's recording.")
+    if other is not None and swap_sides:
+        raise InputError(
+            "With a recording of each wrist there are no sides to swap. Name the injured wrist's "
+            "recording first."
+        )
 
     views = []
     for number, source in enumerate(paths):

@@ -7,10 +7,10 @@ import numpy as np
 
 from ..models import FuzzyModel
 from ..thermal import quality
-from ..thermal.anatomy import has_other_limb
+from ..thermal.anatomy import has_other_limb, limb_width_px
 from ..thermal.arrays import Image
 from ..thermal.average import Average
-from ..thermal.features import LEVEL_FEATURES, Recipe, cell_statistics, cut_cells
+from ..thermal.features import LEVEL_FEATURES, WARMEST_CELLS, Recipe, cell_statistics, cut_cells
 from ..thermal.quality import NoResult
 from ..thermal.region import Region
 from ..thermal.wrist import SIDES, Side, opposite
@@ -71,10 +71,12 @@ def examine(
     reference_c = other.mean_c if other and not other.problem else None
     if reference_c is not None and hurt.mean_c is not None and not hurt.problem:
         exam = replace(exam, difference_c=hurt.mean_c - reference_c)
-    wrist = hurt.placement.wrist
-    wrong_scale = quality.check_scale(wrist.width_px if wrist else None, trained.wrist_width_px)
+    wrong_scale = quality.check_scale(_width_px(views, hurt), trained.wrist_width_px)
     problem = hurt.problem or quality.check_difference(injured, exam.difference_c or 0.0)
     if problem:
+        # Skin seen from too close can pass for a hem or a blur, so the scale is the truer reason.
+        if wrong_scale and problem.code in ("covered", "out-of-focus") and hurt.placement.by_hand:
+            problem = wrong_scale
         return replace(exam, no_result=problem)
 
     features = cell_statistics(hurt.cells, reference_c=reference_c)
@@ -106,6 +108,14 @@ def read_wrist(average: Average, place: Placement, recipe: Recipe) -> Reading:
         float(skin_c.mean(dtype=np.float64)) if skin_c.size else None,
         problem or quality.check_surface(place.side, average, place.region, proposed_for=wrist),
     )
+
+
+def _width_px(views: Sequence[Average], reading: Reading) -> float | None:
+    place = reading.placement
+    if place.wrist:
+        return place.wrist.width_px
+    enough_skin = reading.cells.count >= WARMEST_CELLS
+    return limb_width_px(views[place.view].skin, place.region) if enough_skin else None
 
 
 def _row(model: FuzzyModel, features: Mapping[str, float]) -> list[float]:
@@ -144,9 +154,7 @@ def _notes(
     if any(view.is_still for view in views):
         notes.append("This is a single still picture, so it is noisier than a video's average.")
     if hurt and hurt.placement.wrist is None:
-        notes.append(
-            "No wrist was found at the drawn region, so its place and scale are unchecked."
-        )
+        notes.append("No wrist was found at the drawn region, so its place is unchecked.")
     if other is None:
         notes.append("The other wrist was not measured, so there is no difference between them.")
     elif other.problem:

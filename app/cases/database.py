@@ -31,7 +31,9 @@ def connected(path: Path) -> Iterator[Database]:
     """Open a file that exists, outside any transaction, and put SQLite's faults into words."""
     address = f"{path.absolute().as_uri()}?mode=rw"
     try:
-        with closing(sqlite3.connect(address, timeout=BUSY_WAIT_S, isolation_level=None, uri=True)) as db:
+        with closing(
+            sqlite3.connect(address, timeout=BUSY_WAIT_S, isolation_level=None, uri=True)
+        ) as db:
             db.row_factory = sqlite3.Row
             # The default rollback journal is kept: a write-ahead log would hold on to erased
             # pages, and does not work in a home folder on a network.

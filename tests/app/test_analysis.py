@@ -67,6 +67,8 @@ def test_a_file_for_each_wrist_gives_the_same_score(both, tmp_path):
     assert exam.difference_c == pytest.approx(together.difference_c, abs=0.05)
     with pytest.raises(InputError, match="both wrists"):
         analyse(left, injured="left", other=left)
+    with pytest.raises(InputError, match="no sides to swap"):
+        analyse(left, injured="left", other=right, swap_sides=True)
 
 
 def test_one_hand_alone_needs_a_region_to_be_called_the_injured_one():
@@ -188,6 +190,14 @@ def test_real_hands_are_scored_on_the_right_side_unless_covered(samples, number)
         assert np.hypot(*np.subtract(centre_xy, label["centre_xy"])) < 0.3 * label["width_px"]
         covered = label["covered_by"] not in (None, "sleeve just proximal")
         assert (exam.no_result and exam.no_result.code) == ("covered" if covered else None)
+
+
+@pytest.mark.parametrize("left_top", [(190, 60), (300, 200)])
+def test_a_close_up_palm_is_tracked_but_too_large_to_score(samples, left_top):
+    region = Region.from_points([(0, 0), (150, 0), (150, 140), (0, 140)]).moved(*left_top)
+    exam = analyse(samples / "flir" / "t1030sc_8f.csq", injured="left", roi={"left": region})
+    assert exam.wrists["left"].placement.limb.frames_used >= 4
+    assert exam.no_result.code == "wrong-scale"
 
 
 @pytest.mark.parametrize("name", ["t630sc_plantcv.jpg", "i7_ducks.jpg", "sc660_iguana.jpg"])

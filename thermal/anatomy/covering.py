@@ -46,6 +46,12 @@ def find_covering(picture_c: Image, skin: Mask, region: Region) -> bool:
     return _hides_skin(*small) or _has_hem(crop_c, bare, inside)
 
 
+def limb_width_px(skin: Mask, region: Region) -> float | None:
+    """Measure the limb across the middle of a region; None where the region holds no skin."""
+    bare = region.mask(skin.shape) & skin
+    return _cross_section(skin, _middle_xy(bare))[2] if bare.any() else None
+
+
 def _hides_skin(picture_c: Pixels, skin: Mask, inside: Mask) -> bool:
     """Tell whether the part of a region that is not skin is more than the table round the limb."""
     area = np.count_nonzero(inside)
