@@ -1,8 +1,10 @@
 """One pass over a recording, on every core, that decodes each frame once."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 import cv2
 import numpy as np
@@ -22,9 +24,9 @@ from .sums import Box, Sum, mean_of, undo_sampling_blur
 SAMPLE_FRAMES = 9
 # Stretches are fixed by frame number and added in order, so threads cannot change the result.
 STRETCH_FRAMES = 30
+EARLY_FRAMES = 4  # of each of the first two stretches
 MAX_STRETCHES_AHEAD = 12  # bounds the memory on a machine with many cores
 MIN_HALF_SHARE = 0.1  # of the frames used, for a half to be worth comparing
-DAMAGED = "the frame is damaged"
 
 
 def average_recording(
@@ -35,25 +37,32 @@ def average_recording(
     ``regions`` are tracked by themselves where they lie on no wrist that was found.
     """
     yield 0.0
-    samples_c, damaged = _read_samples(recording, threads)
-    reference = choose_reference(samples_c, recording.times_s, regions)
-    trackers, frames, middle = reference.trackers, len(recording), len(recording) // 2
-    boxes = [_box(reference, number) for number in range(len(trackers))]
-
-    def follow(span: range) -> Stretch:
-        stretch = Stretch(reference, boxes, span)
-        for frame in span:
-            if frame in samples_c:
-                stretch.add(frame, samples_c[frame])
-            else:
-                stretch.add(frame, DAMAGED if frame in damaged else _read_frame(recording, frame))
-        return stretch
-
+    frames, middle = len(recording), len(recording) // 2
     spans = [
         range(start, min(start + STRETCH_FRAMES, half.stop))
         for half in (range(middle), range(middle, frames))
         for start in half[::STRETCH_FRAMES]
     ]
+    read = _read_samples(recording, threads)
+    samples_c = {frame: value for frame, value in read.items() if not isinstance(value, str)}
+    if not samples_c:
+        reason = next(iter(read.values()))
+        raise RecordingError(f"No frame of the recording can be used: {reason}. Record again.")
+    # Choosing the reference takes one core, so another starts on the frames that come next.
+    early = [frame for span in spans[:2] for frame in span[:EARLY_FRAMES] if frame not in read]
+    with ThreadPoolExecutor(1) as pool:
+        early_read = pool.map(partial(_read_frame, recording), early)
+        reference = choose_reference(samples_c, recording.times_s, regions)
+        read.update(zip(early, early_read, strict=True))
+    trackers = reference.trackers
+    boxes = [_box(reference, number) for number in range(len(trackers))]
+
+    def follow(span: range) -> Stretch:
+        stretch = Stretch(reference, boxes, span)
+        for frame in span:
+            stretch.add(frame, read.pop(frame) if frame in read else _read_frame(recording, frame))
+        return stretch
+
     halves = [(Sum(box), Sum(box)) for box in boxes]
     poses = np.full((len(boxes), frames, 3), np.nan)
     dropped: list[dict[int, str]] = [{} for _ in boxes]
@@ -89,11 +98,11 @@ def _read_frame(recording: Recording, frame: int) -> Image | str:
     try:
         return recording.skip_reason(frame) or recording[frame]
     except DamagedFrameError:
-        return DAMAGED
+        return "the frame is damaged"
 
 
-def _read_samples(recording: Recording, threads: int | None) -> tuple[dict[int, Image], set[int]]:
-    """Read the first usable frame from the middle of each of a few equal parts."""
+def _read_samples(recording: Recording, threads: int | None) -> dict[int, Image | str]:
+    """Read from the middle of each of a few equal parts, until a frame is usable."""
 
     def first_usable(part: list[int]) -> dict[int, Image | str]:
         tried = {}
@@ -104,11 +113,8 @@ def _read_samples(recording: Recording, threads: int | None) -> tuple[dict[int, 
         return tried
 
     parts = [part.tolist() for part in np.array_split(np.arange(len(recording)), SAMPLE_FRAMES)]
-    read = [item for t in map_in_order(first_usable, parts, threads=threads) for item in t.items()]
-    samples_c = {frame: value for frame, value in read if not isinstance(value, str)}
-    if not samples_c:
-        raise RecordingError(f"No frame of the recording can be used: {read[0][1]}. Record again.")
-    return samples_c, {frame for frame, value in read if value is DAMAGED}
+    tries = map_in_order(first_usable, parts, threads=threads)
+    return {frame: value for tried in tries for frame, value in tried.items()}
 
 
 def _box(reference: Reference, number: int) -> Box:

@@ -24,6 +24,7 @@ def page(user):
     user.window.show_page("model")
     user.wait_for(lambda: "model" in user.window.pages)
     page = user.window.pages["model"]
+    user.wait_for(page.isVisible)
     settle(user)
     return page
 
