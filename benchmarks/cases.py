@@ -22,7 +22,7 @@ from wristscan.thermal.tracking import average_recording
 
 PAGE_TARGET_S = 0.3
 TRAINING_CASES, TRAINING_TARGET_S = 40, 5
-PROGRAM = [sys.executable, "-c", "from wristscan.app.cli.main import main; main()"]
+PROGRAM = [sys.executable, "-m", "wristscan.app"]
 
 
 def seconds(work: Callable[[], object]) -> float:

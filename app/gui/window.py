@@ -165,7 +165,7 @@ class MainWindow(QMainWindow):
         self.pages[name] = page(self.context)
         self._stack.addWidget(self.pages[name])
         # Building and first showing a page are each slow, so the window answers in between.
-        QTimer.singleShot(5, self, self._show_chosen_page)
+        QTimer.singleShot(20, self, self._show_chosen_page)
 
     def _show_chosen_page(self) -> None:
         self.show_page(next(name for name, go in self.page_actions.items() if go.isChecked()))
