@@ -102,11 +102,15 @@ def read_wrist(average: Average, place: Placement, recipe: Recipe) -> Reading:
     else:
         problem = None if average.is_still or not skin_c.size else _untracked(place.side)
     wrist = None if place.by_hand else place.wrist
+    surface = quality.check_surface(place.side, average, place.region, proposed_for=wrist)
+    # A splint or a glare defeats the tracker, and holding still would be no remedy.
+    if problem is None or (place.limb and surface and surface.code in ("covered", "saturated")):
+        problem = surface
     return Reading(
         place,
         cut_cells(average.picture_c, usable, recipe=recipe),
         float(skin_c.mean(dtype=np.float64)) if skin_c.size else None,
-        problem or quality.check_surface(place.side, average, place.region, proposed_for=wrist),
+        problem,
     )
 
 

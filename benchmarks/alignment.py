@@ -67,23 +67,24 @@ def judge_scene(scenario: Scenario, suffix: str | None) -> list[Outcome]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--first-seed", type=int, default=20_000)
+    parser.add_argument("--first-seed", type=int, default=30_000)
     parser.add_argument("--seeds", type=int, default=10)
     arguments = parser.parse_args()
     seeds = range(arguments.first_seed, arguments.first_seed + arguments.seeds)
     print(f"Targets: {TARGET_MK} mK, no smeared frame kept, 95% of sound frames kept")
-    print("scene | wrists | mK a pixel, median / worst | mK a cell | smeared kept | sound kept")
+    print("scene | wrists | pixel mK, median / worst | cell mK | smeared kept | sound, all / worst")
     for name, scenario in SCENES.items():
         suffix = ".csq" if "CSQ" in name else None
         scenarios = [replace(scenario, seed=seed, angle_deg=None) for seed in seeds]
         outcomes = [outcome for each in scenarios for outcome in judge_scene(each, suffix)]
         errors_mk = [outcome.error_mk for outcome in outcomes]
+        kept = [outcome.sound_kept_share for outcome in outcomes]
         print(
             f"{name} | {len(outcomes)} of {2 * len(seeds)} | "
             f"{np.median(errors_mk):.1f} / {max(errors_mk):.1f} | "
             f"{max(o.cell_error_mk for o in outcomes):.1f} | "
             f"{sum(o.smeared_kept for o in outcomes)} of {sum(o.smeared for o in outcomes)} | "
-            f"{min(o.sound_kept_share for o in outcomes):.1%}",
+            f"{np.mean(kept):.1%} / {min(kept):.1%}",
             flush=True,
         )
 

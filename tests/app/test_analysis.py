@@ -119,6 +119,12 @@ def test_too_few_frames_names_the_cause(both):
     assert "Only 4 of 12 frames" in examine([shaken], "left").no_result.reason
 
 
+def test_a_splint_is_named_though_it_defeats_the_tracker():
+    splinted, dropped = view(fault="splint"), dict.fromkeys(range(11), "lost")
+    limbs = tuple(replace(limb, dropped=dropped) for limb in splinted.limbs)
+    assert examine([replace(splinted, limbs=limbs)], "left").no_result.code == "covered"
+
+
 def test_a_small_region_offers_drawing(both):
     centre_xy = examine([both], "left").wrists["left"].placement.wrist.centre_xy
     small = Region.from_points([(-30, -30), (30, -30), (30, 30), (-30, 30)]).moved(*centre_xy)

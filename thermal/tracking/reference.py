@@ -37,7 +37,7 @@ class Reference:
 
 
 def choose_reference(
-    samples_c: Mapping[int, Image], times_s: Floats | None, drawn: Sequence[Region]
+    samples_c: Mapping[int, Image], times_s: Floats, drawn: Sequence[Region]
 ) -> Reference:
     """Take the first good candidate. Drawn regions have no say: their coordinates depend on it."""
     smalls_c = {frame: shrink(picture_c) for frame, picture_c in samples_c.items()}
@@ -77,7 +77,7 @@ def _sharpness(picture_c: Image) -> float:
 def _prepare(
     frame: int,
     samples_c: Mapping[int, Image],
-    times_s: Floats | None,
+    times_s: Floats,
     small_c: Image,
     anatomy: Anatomy,
     drawn: Sequence[Region],

@@ -20,6 +20,7 @@ from ..region import Region
 from .reference import Reference, choose_reference
 from .stretch import Stretch, join_ends
 from .sums import Box, Sum, mean_of, undo_sampling_blur
+from .tracker import FRAME_RATE_HZ
 
 SAMPLE_FRAMES = 9
 # Stretches are fixed by frame number and added in order, so threads cannot change the result.
@@ -48,11 +49,12 @@ def average_recording(
     if not samples_c:
         reason = next(iter(read.values()))
         raise RecordingError(f"No frame of the recording can be used: {reason}. Record again.")
+    times_s = np.arange(frames) / FRAME_RATE_HZ if recording.times_s is None else recording.times_s
     # Choosing the reference takes one core, so another starts on the frames that come next.
     early = [frame for span in spans[:2] for frame in span[:EARLY_FRAMES] if frame not in read]
     with ThreadPoolExecutor(1) as pool:
         early_read = pool.map(partial(_read_frame, recording), early)
-        reference = choose_reference(samples_c, recording.times_s, regions)
+        reference = choose_reference(samples_c, times_s, regions)
         read.update(zip(early, early_read, strict=True))
     trackers = reference.trackers
     boxes = [_box(reference, number) for number in range(len(trackers))]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 
@@ -18,10 +18,12 @@ BENT = "the wrist changed its shape"
 
 UNMOVED = Match(np.zeros(3), 0.0, 0.0, np.zeros(3), 0.0)  # the reference against itself
 
+FRAME_RATE_HZ = 30  # assumed where a file has no clock
 SPEED_FLOOR_PX = 2.0  # a frame; the detector takes about half a frame to respond
 SPEED_RATIO = 1.5  # to the clip's usual speed, which matters in a short hand-held clip
 AT_REST_PX = 0.4
 BLUR_SIGMAS = 4.0
+LASTING_BLUR_RATIO = 3.0  # a blur that the neighbours share must be this many times longer
 VERDICT_REACH = 2  # frames on either side that a verdict looks at
 MISFIT_FLOOR_PX = 0.2  # a change of shape below this blurs less than the lens does
 MISFIT_RATIO = 2.5
@@ -32,9 +34,7 @@ CHANGED_RATIO = 3.0
 class Tracker:
     """One limb's template, and the limits that ``calibrate`` learns from sample frames."""
 
-    def __init__(
-        self, reference_c: Image, small_c: Image, target: Target, times_s: Floats | None
-    ) -> None:
+    def __init__(self, reference_c: Image, small_c: Image, target: Target, times_s: Floats) -> None:
         self.target = target
         self._times_s = times_s
         self._max_speed_px = SPEED_FLOOR_PX
@@ -92,20 +92,18 @@ class Tracker:
         return BENT if match.misfit_c > self._max_misfit_c else None
 
     def _is_moving(self, matches: Mapping[int, Match], frame: int) -> bool:
-        speeds = {
-            way: self._speed_px(matches, frame, frame + way)
-            for way in (-1, 1)
-            if frame + way in matches
-        }
-        if sum(speeds.values()) <= self._max_speed_px * len(speeds):
+        sides = []  # before and after: the speed of the nearest step, and of the one beyond
+        for way in (-1, 1):
+            known = takewhile(matches.__contains__, (frame, frame + way, frame + 2 * way))
+            if speeds := [self._speed_px(matches, *pair) for pair in pairwise(known)]:
+                sides.append(speeds)
+        if len(sides) == 1 and 0 < frame < len(self._times_s) - 1:
+            # Beside a shutter pause, any stir may be the half of a jerk that can be seen.
+            return max(sides[0]) > self._max_speed_px - SPEED_FLOOR_PX + AT_REST_PX
+        if sum(speeds[0] for speeds in sides) <= self._max_speed_px * len(sides):
             return False
         # If the limb rests from this frame on, or up to it, the move fell between two exposures.
-        return not any(
-            speed < AT_REST_PX
-            and frame + 2 * way in matches
-            and self._speed_px(matches, frame + way, frame + 2 * way) < AT_REST_PX
-            for way, speed in speeds.items()
-        )
+        return not any(len(speeds) == 2 and max(speeds) < AT_REST_PX for speeds in sides)
 
     def _is_blurred(self, matches: Mapping[int, Match], frame: int) -> bool:
         """Compare with the neighbours too, since the table behind a limb biases its blur."""
@@ -113,7 +111,7 @@ class Tracker:
         if not self._exceeds(blur_px2 - self._usual_blur_px2, smear_px):
             return False
         near = range(frame - VERDICT_REACH, frame + VERDICT_REACH + 1)
-        return self._exceeds(blur_px2 - self._usual_blur_px2, 2 * smear_px) or any(
+        return self._exceeds(blur_px2 - self._usual_blur_px2, LASTING_BLUR_RATIO * smear_px) or any(
             self._exceeds(blur_px2 - matches[other].blur_px2, smear_px)
             for other in near
             if other in matches and matches[other] is not UNMOVED
@@ -132,10 +130,8 @@ class Tracker:
         """Give the travel in a thirtieth of a second, between two frames."""
         dx, dy, turn_deg = (matches[first].pose - matches[second].pose).tolist()
         travel_px = math.hypot(dx, dy, math.radians(turn_deg) * self._template.reach_px)
-        periods = abs(first - second)
-        if self._times_s is not None:
-            periods = max(periods, abs(self._times_s[first] - self._times_s[second]) * 30)
-        return travel_px / periods
+        periods = abs(self._times_s[first] - self._times_s[second]) * FRAME_RATE_HZ
+        return travel_px / max(periods, abs(first - second))
 
 
 def _low_median(rows: Sequence[Sequence[float] | Floats]) -> Floats:

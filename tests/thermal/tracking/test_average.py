@@ -199,6 +199,13 @@ def test_a_frame_smeared_on_one_hand_is_not_the_reference():
     assert average_of(Frames(frames_c)).reference_frame != first_choice
 
 
+def test_a_jerk_that_starts_just_before_a_pause_is_dropped():
+    scene = Scene(Scenario(seed=20002, motion="restless", smeared_start=True, freezes=2))
+    assert 261 in scene.truth.wrists["left"].smeared_frames
+    assert 262 in scene.truth.frozen_frames
+    assert all(261 in limb.dropped for limb in average_of(scene.recording()).limbs)
+
+
 @settings(max_examples=25)
 @given(
     rows=st.integers(1, 70),
