@@ -67,7 +67,7 @@ def judge_scene(scenario: Scenario, suffix: str | None) -> list[Outcome]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--first-seed", type=int, default=30_000)
+    parser.add_argument("--first-seed", type=int, default=40_000)
     parser.add_argument("--seeds", type=int, default=10)
     arguments = parser.parse_args()
     seeds = range(arguments.first_seed, arguments.first_seed + arguments.seeds)

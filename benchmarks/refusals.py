@@ -32,7 +32,7 @@ def has_too_few_frames(scenario: Scenario) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=30_000)
+    parser.add_argument("--seed", type=int, default=40_000)
     parser.add_argument("--good", type=int, default=500)
     parser.add_argument("--bad", type=int, default=40, help="of each kind")
     arguments = parser.parse_args()
