@@ -56,8 +56,7 @@ def command(
     from ..errors import InputError
     from ..exam_model import RESEARCH_USE, describe_training, embedded_model
     from ..qt_start import start_without_screen
-    from .cases_text import printable
-    from .terminal import run_with_progress
+    from .terminal import printable, run_with_progress
 
     if sheet and no_sheet:
         raise click.UsageError("Give --sheet or --no-sheet, not both.")

@@ -12,11 +12,7 @@ from ..cases.records import (
     describe_detail,
     local_time,
 )
-
-
-def printable(text: str) -> str:
-    """Keep a user's text from sending the terminal control codes."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
+from .terminal import printable
 
 
 def columns(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

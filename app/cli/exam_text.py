@@ -12,6 +12,7 @@ from ..cases import BLINDED_NOTICE
 from ..exam import Exam, Reading
 from ..exam_model import RESEARCH_USE, describe_threshold, describe_training
 from ..pushes import USUAL_ROWS, add_up, rule_sentence, score_name, share_text
+from .terminal import printable
 
 
 def describe_exam(exam: Exam, *, blinded: bool = False) -> str:
@@ -93,6 +94,4 @@ def _rules(exam: Exam) -> list[str]:
 
 
 def _wrap(text: str) -> str:
-    # A name from a file must not be able to send the terminal control codes.
-    printable = "".join(letter if letter.isprintable() else " " for letter in text)
-    return textwrap.fill(printable, min(shutil.get_terminal_size().columns, 100))
+    return textwrap.fill(printable(text), min(shutil.get_terminal_size().columns, 100))

@@ -1,4 +1,4 @@
-"""Progress and JSON on the terminal."""
+"""Progress, safe text and JSON on the terminal."""
 
 import json
 import sys
@@ -18,6 +18,11 @@ def run_with_progress(steps: Steps[T], label: str) -> T:
         length=_BAR_STEPS, label=label, file=sys.stderr, hidden=not sys.stderr.isatty()
     ) as bar:
         return finish(steps, lambda fraction: bar.update(round(fraction * _BAR_STEPS) - bar.pos))
+
+
+def printable(text: str) -> str:
+    """Keep a user's text from sending the terminal control codes."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def print_json(value: object) -> None:

@@ -68,7 +68,6 @@ class Stamp(NamedTuple):
     zone_bias_min: int
     flip: int
     status: int
-    nominal_rate_hz: int
 
 
 def locate_index(header: bytes) -> tuple[str, int, int]:
@@ -171,12 +170,12 @@ def percent(humidity: float) -> float:
     return humidity if humidity > 2 else 100 * humidity
 
 
-_STAMP = f"{FLIP_AT}xh{CLOCK_AT - FLIP_AT - 2}xIIh{RATE_AT - CLOCK_AT - 10}xH4xH"
+_STAMP = f"{FLIP_AT}xh{CLOCK_AT - FLIP_AT - 2}xIIh{STATUS_AT - CLOCK_AT - 10}xH"
 
 
 def parse_stamp(record: bytes, order: str) -> Stamp:
-    flip, seconds, milliseconds, bias, rate, status = struct.unpack_from(order + _STAMP, record)
-    return Stamp(1000 * seconds + (milliseconds & 0xFFFF), bias, flip & 3, status, rate)
+    flip, seconds, milliseconds, bias, status = struct.unpack_from(order + _STAMP, record)
+    return Stamp(1000 * seconds + (milliseconds & 0xFFFF), bias, flip & 3, status)
 
 
 def parse_model(record: bytes) -> str | None:
